@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import cyclopts
 
-from otolith.cli import doctor, profile, recordings, show
+from otolith.cli import audit, doctor, profile, recordings, show, tune
 from otolith.errors import OtolithError
 
 
@@ -16,6 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for function in (
         *(show.demo, show.run, show.view),
         *(recordings.replay, recordings.export),
+        *(audit.audit, tune.tune),
         *(doctor.doctor, profile.profile),
     ):
         command.command(function)

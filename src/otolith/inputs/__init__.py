@@ -8,6 +8,7 @@ from otolith.inputs.inputs import (
     Gamepad,
     Head,
     Inputs,
+    Medium,
     Mouse,
     SessionEvent,
 )
@@ -25,6 +26,7 @@ __all__ = [
     "HandJoints",
     "Head",
     "Inputs",
+    "Medium",
     "Mouse",
     "SessionEvent",
     "Side",

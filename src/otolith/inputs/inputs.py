@@ -9,6 +9,8 @@ from otolith.headset import Eye
 from otolith.inputs.hand import BUTTONS, NO_HAND, Hand
 from otolith.spatial import Pose, Vec3, one_of
 
+Medium = Literal["vr", "flat"]
+
 KEYS = (
     *string.ascii_lowercase,
     *string.digits,
@@ -76,6 +78,11 @@ class Inputs(msgspec.Struct, frozen=True, gc=False):
     """Without focus, as under a system menu, every control reads as released."""
     boundary: tuple[Vec3, ...] | None = None
     """The corners of the play area on the floor, or None when it is unknown."""
+
+    @property
+    def medium(self) -> Medium:
+        """Whether the scene is seen in stereo, as in a headset, or on a flat screen."""
+        return "vr" if len(self.eyes) == 2 else "flat"
 
     def holds(self, control: str) -> bool:
         """Whether a control is down, by a name such as "right.trigger", "space" or "mouse.left"."""

@@ -1,0 +1,1 @@
+"""Tunes any parameters by people's judgement."""
