@@ -1,0 +1,64 @@
+"""Two JSON files: a whole sitting, to resume, and its result, for an app to load."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Literal, TypeAlias, TypeVar
+
+import msgspec
+
+from otolith import saved
+from otolith.errors import FileError
+from otolith.tuning.judgement import Judgement
+from otolith.tuning.parameter import Parameter, Space, Values
+
+T = TypeVar("T")
+AnyPath: TypeAlias = str | PathLike[str]
+Method: TypeAlias = Literal["bayesian", "genetic"]
+
+
+class Step(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One thing that can be undone: a judgement, or the locks or the start as they became."""
+
+    judgement: Judgement | None = None
+    locked: Values | None = None
+    start: Values | None = None
+
+
+class Sitting(msgspec.Struct):
+    parameters: list[dict[str, str | int | float | None]]
+    method: Method
+    seed: int
+    steps: list[Step]
+
+
+class Result(msgspec.Struct):
+    values: dict[str, int | float]
+
+
+def write(path: AnyPath, contents: Sitting | Result) -> None:
+    try:
+        saved.write(Path(path), msgspec.structs.asdict(contents))
+    except OSError as error:
+        raise FileError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def read(path: AnyPath, kind: type[T], made_by: str) -> T:
+    if not Path(path).is_file():
+        raise FileError(f"There is no file {path}.")
+    try:
+        return msgspec.convert(saved.read(Path(path)), kind)
+    except msgspec.ValidationError as error:
+        raise FileError(f"{path} is not as {made_by} writes it: {error}.") from None
+
+
+def load_values(path: AnyPath, parameters: Iterable[Parameter] | None = None) -> Values:
+    """The values that `Tuner.export` wrote. Given `parameters`, they must suit those."""
+    values = read(path, Result, "Tuner.export").values
+    if parameters is None:
+        return values
+    space = Space(parameters)
+    try:
+        return space.checked(values, complete=True)
+    except ValueError as error:
+        raise FileError(f"{path} does not suit these parameters: {error}") from None

@@ -1,0 +1,106 @@
+"""The genetic algorithm of Henshall, Teahan and ap Cenydd.
+
+A generation is a function of the seed and of the 100 judgements before it, whichever generations
+those were of. So a late rating still counts, and there is nothing else to save or to undo.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from otolith.tuning.judgement import TOP_RATING, Candidate, Judgement
+from otolith.tuning.parameter import Array, Space, Values
+
+POPULATION = 100
+PARENTS = 20
+MUTATION_CHANCE = 0.01  # for each gene. The paper says only that it is small.
+_DOUBT = 4  # a rater's bias is found as if they had also given this many average ratings
+
+
+class Genetic:
+    def __init__(self, space: Space, seed: int) -> None:
+        self._space, self._seed = space, seed
+        self._generation = -1
+        self._population = np.empty((0, len(space.names)))
+        self._issued = 0
+
+    def propose(
+        self, judgements: Sequence[Judgement], start: Values, locked: Values, count: int
+    ) -> list[Candidate]:
+        """The population is in random order, and each is handed out before any is again."""
+        generation, judged = divmod(len(judgements), POPULATION)
+        if generation != self._generation:
+            self._population = self._breed(judgements, generation, start)
+            self._generation, self._issued = generation, 0
+        first = max(self._issued, judged if self._issued == 0 else 0)
+        self._issued = first + count
+        candidates = []
+        for index in range(first, first + count):
+            genes = self._space.values(self._population[index % POPULATION])
+            candidates.append(
+                Candidate(genes | locked, generation, {it: genes[it] for it in locked})
+            )
+        return candidates
+
+    def best(self, judgements: Sequence[Judgement], start: Values, locked: Values) -> Values:
+        """The median of the fittest: one rating is too noisy to pick a single winner by."""
+        if not judgements:
+            return self._space.values(np.full(len(self._space.names), 0.5)) | start | locked
+        parents, _ = self._fittest(judgements[-POPULATION:], np.random.default_rng(self._seed))
+        return self._space.values(np.median(parents, axis=0)) | locked
+
+    def forget_after(self, count: int) -> None:
+        if count // POPULATION != self._generation:
+            self._generation = -1
+
+    def _breed(self, judgements: Sequence[Judgement], generation: int, start: Values) -> Array:
+        rng = np.random.default_rng([self._seed, generation])
+        shape = POPULATION, len(self._space.names)
+        if generation == 0:
+            return self._random_genes(rng, shape)
+        last = judgements[(generation - 1) * POPULATION : generation * POPULATION]
+        parents, fitness = self._fittest(last, rng)
+        wheel = fitness / fitness.sum()
+        pairs = [
+            rng.choice(len(parents), 2, replace=False, p=wheel) for _ in range(POPULATION // 2)
+        ]
+        mothers, fathers = parents[np.transpose(pairs)]
+        before_cut = np.arange(shape[1]) < rng.integers(1, max(shape[1], 2), (len(pairs), 1))
+        children = np.concatenate(
+            [np.where(before_cut, mothers, fathers), np.where(before_cut, fathers, mothers)]
+        )
+        mutated = rng.random(shape) < MUTATION_CHANCE
+        return rng.permutation(np.where(mutated, self._random_genes(rng, shape), children))
+
+    def _random_genes(self, rng: np.random.Generator, shape: tuple[int, int]) -> Array:
+        """Half a step past each end, so that the end steps are as likely as the others."""
+        return rng.uniform(-self._space.steps / 2, 1 + self._space.steps / 2, shape)
+
+    def _fittest(
+        self, judgements: Sequence[Judgement], rng: np.random.Generator
+    ) -> tuple[Array, Array]:
+        """The top fifth's genes and their mean ratings. Ties are broken at random."""
+        shown = [it.candidate for it in judgements] + [c for it in judgements for c in it.over]
+        stars = np.zeros(len(shown))
+        stars[: len(judgements)] = _without_bias(judgements)
+        points = [self._space.point(it.values | it.genes) for it in shown]
+        genes, which = np.unique(points, axis=0, return_inverse=True)
+        fitness = np.bincount(which, stars) / np.bincount(which)
+        count = max(len(judgements) * PARENTS // POPULATION, 1)
+        ranked = np.lexsort((rng.random(len(genes)), -fitness))
+        top = np.resize(ranked[:count], count)
+        return genes[top], np.maximum(fitness[top], 0.01)
+
+
+def _without_bias(judgements: Sequence[Judgement]) -> Array:
+    """A thumb up or a win is a top rating, and a thumb down is 0."""
+    stars = np.array(
+        [
+            TOP_RATING * (it.thumbs_up is not False) if it.rating is None else it.rating
+            for it in judgements
+        ],
+        float,
+    )
+    _, rater = np.unique([it.rater or "" for it in judgements], return_inverse=True)
+    bias = np.bincount(rater, stars - stars.mean()) / (np.bincount(rater) + _DOUBT)
+    return np.asarray(stars - bias[rater])
