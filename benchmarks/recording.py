@@ -8,6 +8,7 @@ import statistics
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -25,18 +26,18 @@ from otolith.devices.replay import Replay
 from otolith.recording import Recording
 
 
-def frames(build, record, count, period=0.0):
-    """The mean CPU microseconds of the 1,000-object frame, and the wall time of the slowest."""
+@contextmanager
+def session(build, record):
+    """The 1,000-object scene. Yields a function that runs frames, and returns their mean CPU
+    microseconds and the wall time of the slowest."""
     app = ot.App()
     app.scene.sun.shadows, app.scene.background = False, "black"
     parts = map(workload.mesh, range(workload.MESHES))
     meshes = [ot.Mesh(positions, triangles, normals) for positions, normals, triangles in parts]
-    update, spans = build(app.scene, meshes, *workload.scene(1000)), []
-    with app.start(
-        ot.Headless(ot.Headset.symmetric(workload.FOV), workload.EYE, samples=1), record
-    ):
-        app.step()
-        start = time.process_time()
+    update = build(app.scene, meshes, *workload.scene(1000))
+
+    def run(count, period=0.0):
+        start, spans = time.process_time(), []
         for index in range(count):
             began = time.perf_counter()
             update(index % workload.PHASES)
@@ -47,15 +48,23 @@ def frames(build, record, count, period=0.0):
         app.recorder.flush()()
         return 1e6 * (time.process_time() - start) / count, 1e6 * max(spans)
 
+    with app.start(
+        ot.Headless(ot.Headset.symmetric(workload.FOV), workload.EYE, samples=1), record
+    ):
+        app.step()
+        yield run
+
 
 def overhead(folder):
+    """Two apps take turns, so that whatever else the machine is doing falls on both."""
     for build in with_otolith.handles, with_otolith.batches:
-        paths = [folder / f"{build.__name__}{n}" for n in range(5)]
-        runs = [[frames(build, it, 20_000)[0] for it in (None, path)] for path in paths]
-        off, on = np.median(runs, axis=0)
-        print(f"{build.__name__}: {off:.0f} µs, and {on:.0f} recorded ({on / off - 1:+.0%})")
-    off, on = (frames(with_otolith.handles, it, 900, 1 / 90)[1] for it in (None, folder / "paced"))
-    print(f"the slowest of 900 frames at 90 Hz: {off:.0f} µs, and {on:.0f} recorded")
+        with session(build, None) as plain, session(build, folder / build.__name__) as recorded:
+            turns = np.array([(plain(2000)[0], recorded(2000)[0]) for _ in range(40)])
+            (off, on), added = np.median(turns, axis=0), np.median(turns[:, 1] / turns[:, 0]) - 1
+            print(f"{build.__name__}: {off:.0f} µs, and {on:.0f} recorded ({added:+.1%})")
+            (off, worst_off), (on, worst_on) = plain(900, 1 / 90), recorded(900, 1 / 90)
+            print(f"  sleeping between frames, at 90 Hz: {off:.0f} µs, and {on:.0f} recorded")
+            print(f"  the slowest of those 900: {worst_off:.0f} µs, and {worst_on:.0f} recorded")
 
 
 def hour(path):

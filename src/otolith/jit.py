@@ -8,11 +8,12 @@ loop starts.
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
 from numba.core import event
-from numba.extending import register_jitable
+from numba.extending import intrinsic, register_jitable
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -47,6 +48,21 @@ def routine(function: F) -> F:
     function at each call.
     """
     return cast(F, register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function))
+
+
+def _keep_scalar(typing_context: Any) -> Any:
+    """`keep_scalar()` does nothing, and stops the loop round it from being vectorised.
+
+    Across rows LLVM would gather each column, which is slower than reading a row at a time.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+
+    return numba.types.void(), generate
+
+
+keep_scalar = intrinsic(_keep_scalar)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

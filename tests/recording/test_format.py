@@ -2,7 +2,11 @@
 
 from pathlib import Path
 
+import numpy as np
+
+import otolith as ot
 from otolith.recording import Recording
+from otolith.recording.digest import Digest
 
 
 def test_a_file_of_format_1_opens_whole():
@@ -17,3 +21,28 @@ def test_a_file_of_format_1_opens_whole():
     assert kept.events.event.tolist() == ["recentered", "end"]
     for table in kept.logs, kept.trials, kept.answers:
         assert table.to_dict("records") == [{"frame": 2, "time": 2 / 90, "said": "=é", "n": [1.5]}]
+    assert kept.about["format"] == 1
+
+
+def test_a_file_of_format_1_is_checked_by_the_digest_that_wrote_it():
+    scene = ot.App().scene
+    scene.add(ot.box(1), position=(1, 2, 3), color=(1, 0, 0), opacity=0.5)
+    scene.add_many(ot.box(1), np.arange(12).reshape(4, 3))
+    assert Digest(scene, 1).take() == 8842452290809310143
+
+
+def test_the_digest_notices_any_bit_of_a_batch_and_any_swap():
+    scene = ot.App().scene
+    batch = scene.add_many(ot.box(1), np.arange(60).reshape(20, 3))
+    digest, seen = Digest(scene), []
+    words = batch.positions.reshape(-1).view(np.uint32)
+    for index, bit in np.ndindex(60, 30):
+        words[index] ^= 1 << bit
+        scene.refresh()
+        seen.append(digest.take())
+        words[index] ^= 1 << bit
+    for index in range(59):
+        words[[index, index + 1]] = words[[index + 1, index]]
+        scene.refresh()
+        seen.append(digest.take())
+    assert len(set(seen)) == len(seen)

@@ -148,7 +148,7 @@ def test_a_recording_opens_while_it_is_being_made(app, path):
 @pytest.mark.parametrize(
     ("harm", "reason"),
     [
-        ("PRAGMA user_version = 2", "has format 2"),
+        ("PRAGMA user_version = 3", "has format 3"),
         ("PRAGMA application_id = 5", "another program's"),
         ("DROP TABLE logs; CREATE VIEW logs AS SELECT 1", "no table 'logs'"),
         ("UPDATE frames SET numbers = x'00' WHERE frame = 1", "damaged"),

@@ -6,14 +6,15 @@ from otolith.app.simulation import Simulation
 from otolith.assets import box
 from otolith.devices.replay import Replay
 from otolith.recording.digest import Digest
-from otolith.recording.packing import pack_state, unpack_state
+from otolith.recording.packing import pack_state, state_of, unpack_state
 from otolith.scene import Node
 
 
 class Playback:
     def __init__(self, replay: Replay, simulation: Simulation, cleanup: ExitStack) -> None:
         self._replay, self._simulation = replay, simulation
-        self._digest = cleanup.enter_context(closing(Digest(simulation.scene)))
+        digest = Digest(simulation.scene, replay.about["format"])
+        self._digest = cleanup.enter_context(closing(digest))
         self._visor = self._stand_aside() if replay.has_onlooker else None
         cleanup.callback(setattr, simulation.trackers, "recorded", None)
 
@@ -33,7 +34,7 @@ class Playback:
     def _difference(self) -> str | None:
         recorded, frame = self._replay.frame, self._simulation.frame
         assert frame
-        state = pack_state(frame.time, frame.dt, self._simulation.motion)
+        state = pack_state(state_of(frame.time, frame.dt, self._simulation.motion))
         if state != recorded.state:
             now, then = unpack_state(state), unpack_state(recorded.state)
             name = next((it for it in now if repr(now[it]) != repr(then[it])), "head_x")

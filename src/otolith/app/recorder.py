@@ -17,7 +17,7 @@ from otolith.devices import Device
 from otolith.devices.replay import Replay
 from otolith.devices.simulated import Simulated
 from otolith.recording.digest import Digest
-from otolith.recording.packing import Packer, pack_state, pack_timing
+from otolith.recording.packing import state_of
 from otolith.recording.values import to_json
 from otolith.recording.writer import Writer
 from otolith.scene import Node
@@ -97,7 +97,7 @@ class Recorder:
         about = _describe(device, simulation) | facts | {"notes": self.notes}
         self._writer = writer = Writer(paths, {name: to_json(it) for name, it in about.items()})
         cleanup.push(partial(self._close, writer))
-        self._stats, self._packer = device.stats, Packer()
+        self._stats = device.stats
         self._last: Frame | None = None
         self._comfort_seen, self._settings = -1, dict[str, object]()
         while self._early:
@@ -130,13 +130,11 @@ class Recorder:
                 pending["nodes"].append(
                     (index, inputs.time, name, node.visible, *position, *rotation)
                 )
-        numbers = (
-            self._packer.numbers(inputs)
-            + pack_state(frame.time, frame.dt, motion)
-            + pack_timing(stats.cpu, stats.gpu, stats.missed, stats.scale)
-        )
-        changes, frames = self._packer.changes(inputs, simulation.trackers.read), pending["frames"]
-        frames.append((index, numbers, changes, self._digest.take()))
+        frames = pending["frames"]
+        frames.append((
+            index, inputs, simulation.trackers.read, state_of(frame.time, frame.dt, motion),
+            self._digest.take(), stats.cpu, stats.gpu, stats.missed, stats.scale,
+        ))  # fmt: skip
         if len(frames) > _BACKLOG:
             writer.wait_for(writer.hurry())
 

@@ -9,20 +9,23 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from otolith.jit import borrowing_kernel, inlined
+from otolith.jit import borrowing_kernel, inlined, keep_scalar, kernel
+from otolith.recording.schema import FORMAT
 from otolith.scene import Node, Scene
-from otolith.scene.instances import Column
+from otolith.scene.instances import Column, Floats
 from otolith.scene.transforms import NONE, REST, Doubles, Records
 
 
 class Digest:
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, format: int = FORMAT) -> None:
+        self._checksum = _crc if format == 1 else _checksum
         self._scene, self._changed_looks = scene, scene.looks.subscribe()
         self._fixtures: set[Node] = set()
         self._engine_rows = np.zeros(0, np.uint32)
         self._columns: dict[Column, tuple[int, int]] = {}
         """The app's batches' arrays, each with a revision and its checksum at that revision."""
-        self.take()  # compiles
+        self._checksum(np.zeros((0, 3), np.float32))  # compiles
+        self.take()
 
     def take(self) -> int:
         scene, table = self._scene, self._scene.table
@@ -34,7 +37,7 @@ class Digest:
             self._find_batches()
         for column, (revision, checksum) in self._columns.items():
             if revision != column.revision:
-                self._columns[column] = _, checksum = column.revision, zlib.crc32(column.array.data)
+                self._columns[column] = _, checksum = column.revision, self._checksum(column.array)
             total += checksum
         return total % 2**63
 
@@ -53,6 +56,21 @@ class Digest:
         }
 
 
+def _crc(array: Floats) -> int:
+    return zlib.crc32(array.data)
+
+
+@kernel
+def _checksum(array: Floats) -> int:
+    """Each word is multiplied by a number of its place, in a loop that takes many words a step."""
+    words, total = array.reshape(-1).view(np.uint32), np.uint64(0)
+    for index in range(len(words)):
+        key = np.uint32(np.uint32(2 * index + 1) * np.uint32(0x9E3779B1))
+        product = np.uint64(words[index] ^ key) * np.uint64(key)
+        total += product ^ product >> np.uint64(29)
+    return int(total >> np.uint64(1))
+
+
 @borrowing_kernel
 def _sum_rows(local: Doubles, state: Records, count: int, left_out: NDArray[np.uint32]) -> int:
     """A row that is free counts for nothing, and so does a group that was left as it was made."""
@@ -63,6 +81,7 @@ def _sum_rows(local: Doubles, state: Records, count: int, left_out: NDArray[np.u
     total = np.uint64(0)
     for row in range(count):
         total += _hash_row(local, state, np.uint32(row)) - blank
+        keep_scalar()
     for other in left_out:
         total -= _hash_row(local, state, other) - blank
     return int(total >> np.uint64(1))

@@ -10,10 +10,11 @@ import msgspec
 from otolith.headset import Eye
 from otolith.inputs import NO_HAND, Gamepad, Hand, HandJoints, Head, Inputs, Mouse, SessionEvent
 from otolith.player import PlayerMotion
-from otolith.recording.schema import BUTTONS, HEAD, LEFT, RIGHT, STATE, TIMING
+from otolith.recording.schema import BUTTONS, HEAD, LEFT, RIGHT, STATE, TIMING, Row
 from otolith.spatial import Pose, Quat, Vec3
 
-_HEAD, _HAND, _STATE, _TIMING = (Struct(part.layout) for part in (HEAD, LEFT, STATE, TIMING))
+_HEAD, _HAND, _STATE = (Struct(part.layout) for part in (HEAD, LEFT, STATE))
+_FRAME = Struct(f"{HEAD.layout}{2 * _HAND.size}s{_STATE.size}s{len(TIMING.units)}d")
 _LEFT_AT = _HEAD.size
 _RIGHT_AT = _LEFT_AT + Struct(RIGHT.layout).size
 _STATE_AT = _RIGHT_AT + _HAND.size
@@ -38,48 +39,72 @@ _encode = msgspec.json.Encoder(order="deterministic").encode
 decode_changes = msgspec.json.Decoder(Changes).decode
 
 
+State = tuple[Any, ...]
+"""The clock and the player on one frame, as references to values that never change."""
+
+
+def state_of(app_time: float, dt: float, motion: PlayerMotion) -> State:
+    rig, veils = motion.rig, motion.veils
+    return (
+        app_time, dt, motion.sticks_ignored, motion.stance.head,
+        rig.origin, rig.rotation, rig.scale, rig.lift, rig.cuts,
+        motion.velocity, motion.turn_rate, veils.vignette, veils.blink, veils.fade,
+    )  # fmt: skip
+
+
+def pack_state(state: State) -> bytes:
+    (
+        app_time, dt, paused, (position, rotation),
+        (x, y, z), turn, scale, lift, cuts,
+        (east, up, south), turn_rate, vignette, blink, fade,
+    ) = state  # fmt: skip
+    (a, b, c), (i, j, k, w), (p, q, r, s) = turn.apply(position), turn * rotation, turn
+    return _STATE.pack(
+        app_time, dt, paused,
+        x + a * scale, y + b * scale, z + c * scale, i, j, k, w,
+        x, y, z, p, q, r, s, scale, lift, cuts,
+        east, up, south, turn_rate, vignette, blink, fade,
+    )  # fmt: skip
+
+
 class Packer:
-    """It remembers the last frame, so as not to pack again what is the same."""
+    """Makes the rows of `frames`. It runs on the writer's thread and takes many frames at once,
+    which costs less than a frame at a time with its code gone cold in between."""
 
     def __init__(self) -> None:
         self._left = self._right = NO_HAND
         self._hands = 2 * _pack_hand(NO_HAND)
         self._rest: tuple[object, ...] = (object(),) * len(_CHANGES)
 
-    def numbers(self, inputs: Inputs) -> bytes:
-        head, left, right = inputs.head, inputs.left, inputs.right
-        if left is not self._left or right is not self._right:
-            self._left, self._right, self._hands = left, right, _pack_hand(left) + _pack_hand(right)
-        (x, y, z), (i, j, k, w) = head.pose
-        return _HEAD.pack(
-            inputs.time, inputs.period, inputs.focused,
-            x, y, z, i, j, k, w, head.position_valid, head.orientation_valid,
-        ) + self._hands  # fmt: skip
+    def rows(self, frames: list[Row]) -> list[Row]:
+        """Each is a number, inputs, trackers, a `State`, a digest and the four of `TIMING`."""
+        rows = []
+        for number, inputs, trackers, state, digest, cpu, gpu, missed, scale in frames:
+            head, left, right = inputs.head, inputs.left, inputs.right
+            if left is not self._left or right is not self._right:
+                self._left, self._right = left, right
+                self._hands = _pack_hand(left) + _pack_hand(right)
+            (x, y, z), (i, j, k, w) = head.pose
+            numbers = bytearray(_FRAME.size)  # which sqlite3 binds far faster than bytes
+            _FRAME.pack_into(
+                numbers, 0, inputs.time, inputs.period, inputs.focused,
+                x, y, z, i, j, k, w, head.position_valid, head.orientation_valid,
+                self._hands, pack_state(state),
+                cpu, math.nan if gpu is None else gpu, missed, scale,
+            )  # fmt: skip
+            rows.append((number, numbers, self._changes(inputs, trackers), digest))
+        return rows
 
-    def changes(self, inputs: Inputs, trackers: tuple[Head, ...]) -> str | None:
+    def _changes(self, inputs: Inputs, trackers: tuple[Head, ...]) -> str:
+        """Only what differs from the frame before."""
         rest = (
             inputs.eyes, inputs.mouse, inputs.keys, inputs.gamepad,
             inputs.events, inputs.boundary, trackers,
         )  # fmt: skip
         if rest == self._rest:
-            return None
+            return ""
         pairs, self._rest = zip(_CHANGES, rest, self._rest, strict=True), rest
         return _encode({name: now for name, now, before in pairs if now != before}).decode()
-
-
-def pack_state(app_time: float, dt: float, motion: PlayerMotion) -> bytes:
-    rig, veils = motion.rig, motion.veils
-    position, rotation = motion.stance.head
-    return _STATE.pack(
-        app_time, dt, motion.sticks_ignored,
-        *rig.place(position), *(rig.rotation * rotation),
-        *rig.origin, *rig.rotation, rig.scale, rig.lift, rig.cuts,
-        *motion.velocity, motion.turn_rate, veils.vignette, veils.blink, veils.fade,
-    )  # fmt: skip
-
-
-def pack_timing(cpu: float, gpu: float | None, missed: int, resolution: float) -> bytes:
-    return _TIMING.pack(cpu, math.nan if gpu is None else gpu, missed, resolution)
 
 
 def unpack_state(state: bytes) -> dict[str, float]:

@@ -26,9 +26,10 @@ class Reader:
             raise FileError(f"There is no recording {path}.")
         self._uri = f"{self.path.resolve().as_uri()}?mode=rw"  # to undo a commit that was cut short
         with self.blaming_the_file():
-            self._identify()
+            version = self._identify()
             rows = self.query("SELECT name, json FROM about")
             self.about: dict[str, Any] = {name: json.loads(value) for name, value in rows}
+            self.about["format"] = version
             rows = self.query("SELECT name, unit FROM columns ORDER BY position")
             self.units: dict[str, str] = dict(rows)
 
@@ -84,7 +85,8 @@ class Reader:
             yield from (row[1:] for row in rows)
             after = rows[-1][0]
 
-    def _identify(self) -> None:
+    def _identify(self) -> int:
+        """Returns its format."""
         try:
             with self.path.open("rb") as file:
                 header = file.read(72)
@@ -101,6 +103,7 @@ class Reader:
         found = self.query("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage")
         if absent := TABLES.keys() - {name for (name,) in found}:
             raise self._damaged(f"it has no table {min(absent)!r}")
+        return version
 
     def _damaged(self, cause: object) -> FileError:
         return FileError(f"{self.path} is damaged ({cause}). Use another copy of it.")

@@ -1,4 +1,4 @@
-"""Format 1, which docs/recording.md describes. Every later version must open it: add, never alter.
+"""The format that docs/recording.md describes. Every earlier one must still open: add, never alter.
 
 A frame's numbers share one blob, since SQLite hands over an hour of separate columns ten times more
 slowly. The file's own `columns` table names them.
@@ -6,7 +6,8 @@ slowly. The file's own `columns` table names them.
 
 from typing import Any, NamedTuple
 
-FORMAT = 1
+FORMAT = 2
+"""It differs from 1 only in how the digest sums a batch's arrays."""
 APPLICATION_ID = int.from_bytes(b"Otol")
 
 Row = tuple[Any, ...]

@@ -13,6 +13,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from otolith.errors import FileError
+from otolith.recording.packing import Packer
 from otolith.recording.schema import APPLICATION_ID, FORMAT, TABLES, UNITS, Row
 
 INTERVAL = 0.2
@@ -20,14 +21,20 @@ INTERVAL = 0.2
 _PATIENCE = 60.0  # seconds to wait for a program that is reading the file
 # Each statement gives up the GIL and may wait 5 ms to get it back, so each takes many rows.
 _ROWS_A_STATEMENT = 256
+# Binding None takes sqlite3 as long as the rest of the row, so no change comes as empty text.
+_FRAME_PLACES = "?,?,NULLIF(?,''),?"
 
 
 class Writer:
-    """Append rows to `pending[table]`. Those of one commit are stored together or not at all."""
+    """Append rows to `pending[table]`. Those of one commit are stored together or not at all.
+
+    The rows of `frames` are those that a `Packer` takes.
+    """
 
     def __init__(self, paths: Sequence[Path], about: Mapping[str, str]) -> None:
         self.pending: dict[str, deque[Row]] = {table: deque() for table in TABLES}
         self.failure: FileError | None = None
+        self._packer = Packer()
         self._committed = threading.Condition()
         self._asked = self._done = 0
         self._wake, self._closing = threading.Event(), False
@@ -67,17 +74,25 @@ class Writer:
             # Frames are counted first and appended last, so a stored frame has its other rows.
             tables = sorted(self.pending.items(), key=lambda it: it[0] != "frames")
             batch = {name: [rows.popleft() for _ in range(len(rows))] for name, rows in tables}
-            for path, file in self._files.items():
-                try:
-                    _commit(file, batch)
-                except Exception as error:
-                    self.failure = FileError(
-                        f"Recording to {path} has stopped ({error}). What was written is safe. "
-                        "Check that the disk has room."
-                    )
+            self._store(batch)
             with self._committed:
                 self._done = 0 if self.failure else ticket
                 self._committed.notify_all()
+
+    def _store(self, batch: dict[str, list[Row]]) -> None:
+        try:
+            batch["frames"] = self._packer.rows(batch["frames"])
+        except Exception as error:  # or the thread would die unseen
+            self.failure = FileError(f"Recording has stopped at inputs it cannot hold ({error}).")
+            return
+        for path, file in self._files.items():
+            try:
+                _commit(file, batch)
+            except Exception as error:
+                self.failure = FileError(
+                    f"Recording to {path} has stopped ({error}). What was written is safe. "
+                    "Check that the disk has room."
+                )
 
 
 def refuse_existing(path: Path) -> None:
@@ -113,6 +128,7 @@ def _commit(file: sqlite3.Connection, batch: Mapping[str, list[Row]]) -> None:
         for table, rows in batch.items():
             for start in range(0, len(rows), _ROWS_A_STATEMENT):
                 some = rows[start : start + _ROWS_A_STATEMENT]
-                places = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
+                row = _FRAME_PLACES if table == "frames" else ",".join("?" * len(some[0]))
+                places = ",".join([f"({row})"] * len(some))
                 values = list(itertools.chain.from_iterable(some))
                 file.execute(f"INSERT INTO {table} VALUES {places}", values)
