@@ -31,6 +31,13 @@ def borrowing_kernel(function: F) -> F:
     return cast(F, numba.njit(cache=True, error_model="numpy", _nrt=False)(function))
 
 
+def background_kernel(function: F) -> F:
+    """A kernel for another thread: frames go on while it runs. Its sums may be reordered."""
+    loosely = {"reassoc", "contract", "arcp", "nsz"}
+    compiled = numba.njit(cache=True, error_model="numpy", nogil=True, fastmath=loosely)
+    return cast(F, compiled(function))
+
+
 def kernel_for(*argument_types: object) -> Callable[[F], F]:
     """A kernel that is compiled on import, because its first call may come in mid-session."""
     return cast(Callable[[F], F], numba.njit([argument_types], cache=True, error_model="numpy"))

@@ -171,12 +171,14 @@ class Recorder:
 
 def _describe(device: Device, simulation: Simulation) -> dict[str, object]:
     comfort = simulation.motion.comfort
+    faults = device.faults if isinstance(device, Simulated) else None
     return {
         "started": datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
         "script": Path(sys.argv[0]).name,
         "device": type(device).__name__,
         "simulated": isinstance(device, Simulated | Replay),
         "headset": device.headset.name if isinstance(device, Simulated) else None,
+        "latency": faults.latency if faults else 0.0,
         "profile": dataclasses.asdict(simulation.player.profile),
         "comfort": comfort.as_dict(),
         "comfort_chosen": comfort.chosen,
