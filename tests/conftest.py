@@ -19,7 +19,7 @@ from hypothesis import settings
 
 import otolith as ot
 
-pytest_plugins = ["tests.walker"]
+pytest_plugins = ["tests.rigs.chromium", "tests.walker"]
 
 ROOT = Path(__file__).parent.parent
 WITH_MONADO = ["bash", str(ROOT / "tests/rigs/with-monado")]
@@ -36,6 +36,7 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     for line in (
         "opengl: needs OpenGL 4.1",
+        "chromium: needs Chromium on the PATH, for the `chromium` fixture",
         "xvfb: runs with a real X server and xdotool",
         "monado(driver='remote', complains=False): runs against Monado, with core validation on",
         "environment(**variables): runs on Linux with these variables set from the start",
@@ -53,6 +54,8 @@ def missing(part):
                 return None
         except ot.DeviceError as error:
             return str(error)
+    if part == "chromium":
+        return not shutil.which("chromium") and "chromium must be on the PATH"
     if sys.platform != "linux":
         return f"the {part} rig runs only on Linux"
     if part == "monado":
@@ -67,7 +70,7 @@ def missing(part):
 
 def pytest_runtest_setup(item):
     if INSIDE not in os.environ:
-        for part in ("opengl", "xvfb", "monado", "environment"):
+        for part in ("opengl", "chromium", "xvfb", "monado", "environment"):
             if item.get_closest_marker(part) and missing(part):
                 pytest.skip(missing(part))
 

@@ -3,7 +3,7 @@
 import functools
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TypeVar, Unpack
@@ -43,6 +43,7 @@ class Audio(Settings):
         self._table = CueTable()
         self._mixers: list[Mixer] = []
         self._captures: list[Capture] = []
+        self._relays: list[Callable[[CueTable], None]] = []
         self._said_silent = False
         # A file is decoded again only if it has changed.
         self._read = functools.lru_cache(32)(lambda path, _stamp: Sound(path))
@@ -104,6 +105,10 @@ class Audio(Settings):
         else:
             cleanup.enter_context(_listed(mixer, self._mixers))
 
+    def relay(self, listener: Callable[[CueTable], None], cleanup: ExitStack) -> None:
+        """Show each frame's cues to something that plays them elsewhere."""
+        cleanup.enter_context(_listed(listener, self._relays))
+
     def update(self, head: Pose, room: Quat, scale: float, dt: float) -> None:
         """Take the sources through a frame, after the scene has been refreshed.
 
@@ -120,6 +125,8 @@ class Audio(Settings):
         ended = table.advance(self._scene.table.world, listener, scale, route, self.volume, dt)
         for mixer in self._mixers:
             mixer.post(table.cues)
+        for relay in self._relays:
+            relay(table)
         for capture in self._captures:
             capture.advance(dt)
         if ended:

@@ -23,7 +23,7 @@ class Sound:
     over the range of their type. A sound never changes, and any number of sources can share it.
     """
 
-    __slots__ = ("_rate", "_samples", "name")
+    __slots__ = ("__weakref__", "_rate", "_samples", "name")
 
     def __init__(self, source: ArrayLike | os.PathLike[str], *, rate: float | None = None) -> None:
         if not isinstance(source, str | os.PathLike):

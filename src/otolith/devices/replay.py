@@ -16,13 +16,14 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from otolith.devices.device import Device
+from otolith.devices.onlooker import Onlooker
 from otolith.devices.simulated import Simulated
 from otolith.errors import FileError
 from otolith.headset import Eye, Profile, View
 from otolith.inputs import Inputs
 from otolith.scene import Scene
 from otolith.signals import Signal
-from otolith.spatial import Pose, Quat, number
+from otolith.spatial import number
 
 if TYPE_CHECKING:
     from otolith.recording.packing import RecordedFrame
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
 CONTROLS = "Space pauses. Right and left seek by 5 s, up and down by 30 s, and Home restarts."
 _SEEKS = {"right": 5.0, "left": -5.0, "up": 30.0, "down": -30.0, "home": -math.inf}
 _PAUSES = ("space", "right.primary", "left.primary")
-_BEHIND, _FARTHEST = 1.0, 4.0  # real metres from the recorded person
 
 
 class Replay(Device):
@@ -83,7 +83,7 @@ class Replay(Device):
         self._view: View | None = None
         self._live: Inputs | None = None
         self._deadline: float | None = None
-        self._world_from_room: Pose | None = None
+        self._onlooker = Onlooker()
         if self.screen:
             with redirect_stdout(io.StringIO()):  # a window lists keys that do nothing here
                 self.screen.open(scene, profile, cleanup)
@@ -156,20 +156,9 @@ class Replay(Device):
             return
         if self.has_onlooker:
             head = self.screen.fresh_head() or self._live.head.pose
-            view = View(self._onlooker(self._view, head), self._view.scale, self._live.eyes)
+            view = View(self._onlooker.follow(self._view, head), self._view.scale, self._live.eyes)
         else:
             view = replace(self._view, eyes=self.eyes or self._live.eyes)
         self.screen.present(view)
         self._deadline = None
         self.on_shown.emit(self.frame.inputs.time)
-
-    def _onlooker(self, view: View, head: Pose) -> Pose:
-        """Their room stands still and level, and jumps to behind the person when left behind."""
-        (place, facing), scale = view.world_from_head, view.scale
-        own = Pose(head.position * scale, head.rotation)
-        room = self._world_from_room
-        if room is None or (room @ own).position.distance(place) > _FARTHEST * scale:
-            behind = Pose(place, Quat.from_euler(facing.heading)) @ Pose((0, 0, _BEHIND * scale))
-            level = Pose(own.position, Quat.from_euler(head.rotation.heading))
-            self._world_from_room = room = behind @ level.inverse()
-        return room @ own

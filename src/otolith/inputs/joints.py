@@ -32,6 +32,10 @@ class HandJoints(msgspec.Struct, frozen=True, gc=False):
         """A row for each of `JOINTS`: quaternion (4), position (3) and radius."""
         return np.frombuffer(self.packed, "<f4").reshape(len(JOINTS), 8)
 
+    @property
+    def palm(self) -> Pose:
+        return self["middle-finger-metacarpal"].lerp(self["middle-finger-phalanx-proximal"], 0.5)
+
     def __repr__(self) -> str:
         return f"<HandJoints with the wrist at {tuple(self['wrist'].position)}>"
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from otolith.player.rig import Rig
 from otolith.scene import Node, Scene
+from otolith.scene.transforms import NONE
 from otolith.spatial import Pose
 
 
@@ -18,6 +19,10 @@ class Anchors:
             self._nodes[name] = self._scene.fixture(self._scene.add(name=name)), pose
             self.update()
         return self._nodes[name][0]
+
+    def row(self, name: str) -> int:
+        """NONE for one that nobody has asked for."""
+        return self._nodes[name][0].row if name in self._nodes else NONE
 
     def update(self) -> None:
         for node, source in self._nodes.values():

@@ -140,9 +140,8 @@ class PlayerMotion:
         no nearer to a wall than the head's clearance."""
         rig, polled = self.rig, self.stance.head
         if fresh:
-            shift, body = fresh.position - polled.position, self.body
-            room = body.around.clearance(body.tracked, body.radius + shift.length * rig.scale)
-            allowed = max(room - body.radius, 0.0) / rig.scale
+            shift = fresh.position - polled.position
+            allowed = self.leeway(shift.length)
             self.stance.head = Pose(
                 polled.position + shift.normalized() * min(allowed, shift.length), fresh.rotation
             )
@@ -152,6 +151,12 @@ class PlayerMotion:
         )
         self.stance.head = polled
         return view
+
+    def leeway(self, at_most: float) -> float:
+        """The real metres that the head can go in any direction, without meeting a wall."""
+        body, scale = self.body, self.rig.scale
+        room = body.around.clearance(body.tracked, body.radius + at_most * scale)
+        return max(room - body.radius, 0.0) / scale
 
     def teleport(
         self, point: Vec3, heading: float | None = None, *, new_start: bool = False

@@ -1,13 +1,19 @@
-"""A look in the shaders' terms: its features, its own code, and its `material` uniform."""
+"""Looks and light in the shaders' terms, for this renderer and for the browser's."""
 
 import math
+from typing import NamedTuple
+
+import numpy as np
 
 from otolith.assets import Map, Material, Points, to_linear
+from otolith.assets.rows import Floats
 from otolith.render.programs import COLUMN_SAMPLERS, NO_CODE, VALUES_ROW, Code, Feature
-from otolith.scene import Look
+from otolith.scene import Look, Scene
 
 _COLUMN_FEATURES = Feature.BATCH_ROTATIONS, Feature.BATCH_SCALES, Feature.BATCH_COLORS
 _BLANK = 0, 0, 0, 0
+_SUN_STRENGTH = 0.8  # with the sky's light, this brings a white floor to about white
+_HIDDEN = -math.log(1 - 0.95)  # the optical depth at which fog or water hides 95%
 
 
 def features_of(look: Look) -> Feature:
@@ -66,3 +72,47 @@ def _uv_rows(it: Map) -> list[tuple[float, ...]]:
     cos, sin = math.cos(math.radians(it.rotation)), math.sin(math.radians(it.rotation))
     (across, down), (left, top) = it.scale, it.offset
     return [(cos * across, sin * down, left, it.uv_set), (-sin * across, cos * down, top, 0)]
+
+
+class Lighting(NamedTuple):
+    rows: Floats
+    """The `Light` block of shaders/light.glsl."""
+    behind: tuple[float, ...]
+    """The linear colour that shows where nothing is drawn."""
+    features: Feature
+    """What every surface needs, to be drawn in it."""
+
+
+def light_revision(scene: Scene) -> object:
+    """It changes when `describe_light` would."""
+    revisions = scene.sun.revision, scene.sky.revision, scene.fog.revision, scene.effects.revision
+    return revisions, scene.background, bool(scene.lights.of)
+
+
+def describe_light(scene: Scene) -> Lighting:
+    sun, sky, fog, effects = scene.sun, scene.sky, scene.fog, scene.effects
+    haze, water = fog.color or scene.background, to_linear(effects.water_color)
+    submerged = effects.underwater * effects.intensity
+    rows = [
+        (*sun.direction, 0),
+        (*(_SUN_STRENGTH * sun.intensity * part for part in to_linear(sun.color)), 0),
+        (*to_linear(sky.zenith), 0),
+        (*to_linear(sky.horizon), 0),
+        (*to_linear(sky.ground), sky.intensity),
+        (*to_linear(haze or sky.horizon), _HIDDEN / (fog.distance or math.inf)),
+        (*water, submerged),
+        (haze is None, bool(sky.panorama), _HIDDEN / effects.water_distance, 0),
+    ]
+    behind = zip(to_linear(scene.background or sky.horizon), water, strict=True)
+    features = Feature(
+        Feature.SHADOWS * sun.shadows
+        | Feature.FOG * bool(fog.distance)
+        | Feature.LAMPS * bool(scene.lights.of)
+        | Feature.PANORAMA * bool(sky.panorama)
+        | Feature.UNDERWATER * bool(submerged)
+    )
+    return Lighting(
+        np.array(rows, np.float32),
+        tuple(dry + submerged * (wet - dry) for dry, wet in behind),
+        features,
+    )

@@ -13,24 +13,35 @@ from otolith.scene.transforms import NONE, Doubles, Records
 from otolith.spatial.kernels import V3
 
 _FAR = 1e7  # parallel light is drawn as a bulb this far away
+BLOCK_SHAPE = 1 + MAX_LAMPS, 3, 4
 
 
 class Lamps:
     def __init__(self, context: Context, scene: Scene) -> None:
-        self._table, self._records = scene.table, scene.lights.records
-        self._block = np.zeros((1 + MAX_LAMPS, 3, 4), np.float32)
+        self._scene, self._block = scene, np.zeros(BLOCK_SHAPE, np.float32)
         self._buffer = context.mgl.buffer(self._block, dynamic=True)
         self._buffer.bind_to_uniform_block(BLOCKS["Lamps"])
 
     def update(self, head: V3, audience: int) -> None:
-        table, lamps = self._table, self._records.array[: self._records.used]
-        _gather(lamps, table.world, table.state, head, audience, self._block)
+        gather_lamps(self._scene, head, head, audience, self._block)
         self._buffer.write(self._block)
+
+
+def gather_lamps(scene: Scene, head: V3, origin: V3, audience: int, block: Floats) -> None:
+    """Their places are written relative to `origin`."""
+    table, lamps = scene.table, scene.lights.records
+    _gather(lamps.array[: lamps.used], table.world, table.state, head, origin, audience, block)
 
 
 @kernel
 def _gather(
-    lamps: Records, world: Doubles, nodes: Records, head: V3, audience: int, block: Floats
+    lamps: Records,
+    world: Doubles,
+    nodes: Records,
+    head: V3,
+    origin: V3,
+    audience: int,
+    block: Floats,
 ) -> None:
     """The lamps fill `block`, whose last entry holds their count."""
     light_at_head = np.zeros(len(lamps))
@@ -50,7 +61,7 @@ def _gather(
         strength = lamp.intensity * node.shown * (_FAR**2 if lamp.parallel else 1)
         for axis in range(3):
             back = m[4 * axis + 2] / length
-            out[0, axis] = _FAR * back if lamp.parallel else m[4 * axis + 3] - head[axis]
+            out[0, axis] = _FAR * back if lamp.parallel else m[4 * axis + 3] - origin[axis]
             out[1, axis], out[2, axis] = node.color[axis] * strength, back
         sharpness = 1 / max(lamp.inner - lamp.outer, 1e-3)
         out[0, 3] = 0 if lamp.parallel else 1 / lamp.reach**2

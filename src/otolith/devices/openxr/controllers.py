@@ -98,13 +98,8 @@ class _Hand:
             stick = self._position("trackpad")
         joints = self._joints.read(self._room, time) if self._joints else None
         grip, aim = self._grip.pose, self._aim.pose
-        if joints and not (
-            placed or turned
-        ):  # a bare hand, for which the runtime has no controller
-            grip = self._grip.pose = joints["middle-finger-metacarpal"].lerp(
-                joints["middle-finger-phalanx-proximal"], 0.5
-            )
-            aim = self._aim.pose = grip
+        if joints and not (placed or turned):  # a bare hand, with no controller in it
+            grip = aim = self._grip.pose = self._aim.pose = joints.palm
             placed = turned = True
         pulled, squeezed = self._amount("trigger"), self._amount("grip")
         return Hand(grip, aim, placed, turned, stick, pulled, squeezed, buttons, joints)

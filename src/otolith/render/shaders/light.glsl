@@ -29,7 +29,8 @@ vec3 panorama_color(vec3 towards, float roughness) {
     const float pi = 3.14159265;
     vec2 uv = vec2(0.5 + atan(towards.x, 1e-9 - towards.z) / (2.0 * pi), acos(clamp(towards.y, -1.0, 1.0)) / pi);
     // Smooth surfaces take the mipmap whose pixels are as wide as their lobe.
-    float pixels = roughness * roughness * textureSize(panorama, 0).y, layers = textureSize(reflections, 0).z;
+    float pixels = roughness * roughness * float(textureSize(panorama, 0).y);
+    float layers = float(textureSize(reflections, 0).z);
     float layer = (0.5 + (layers - 1.0) * (roughness - 0.25) / 0.75) / layers;
     vec3 sharp = textureLod(panorama, uv, log2(max(pixels, 1.0))).rgb;
     return mix(sharp, textureLod(reflections, vec3(uv, layer), 0.0).rgb, smoothstep(0.15, 0.25, roughness));

@@ -1,4 +1,5 @@
 // The vertex stage of a surface.
+#include "texels.glsl"
 
 layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec3 vertex_normal;
@@ -10,11 +11,10 @@ layout(location = 6) in vec4 vertex_joints;
 layout(location = 7) in vec4 vertex_weights;
 
 // A node is four texels: three rows of its matrix, then its colour. If its mesh can bend, a fifth
-// gives the first and the count of its joints in `poses`, and of its morphs. A batch's visible
-// members follow its node, a texel each: a position, and the row to read from its three arrays.
-uniform samplerBuffer stream, rotations, scales, colors;
+// gives the first and the count of its joints in `poses`, and of its morphs.
+uniform Texels stream, rotations, scales, colors;
 // A joint is three rows of a matrix. A morph is a texel: its target in `morphs`, and its weight.
-uniform samplerBuffer poses, morphs;
+uniform Texels poses, morphs;
 
 out vec3 position, from_eye, normal;
 out vec4 tangent, uvs, vertex_tint;
@@ -36,17 +36,17 @@ vec4 either(int view, vec4 first, vec4 second) {
     return mix(first, second, bvec4(view == 1));
 }
 
-mat3x4 rows_at(samplerBuffer texels, int first) {
-    return mat3x4(texelFetch(texels, first), texelFetch(texels, first + 1), texelFetch(texels, first + 2));
+mat3x4 rows_at(Texels texels, int first) {
+    return mat3x4(fetch(texels, first), fetch(texels, first + 1), fetch(texels, first + 2));
 }
 
 void add_morphs(inout Vertex v, int first, int count) {
     int vertices = int(material[3].y);
     for (int index = 0; index < count; index++) {
-        vec2 morph = texelFetch(poses, first + index).xy;
+        vec2 morph = fetch(poses, first + index).xy;
         int at = 2 * int(morph.x) * vertices + gl_VertexID;
-        v.position += morph.y * texelFetch(morphs, at).xyz;
-        v.normal += morph.y * texelFetch(morphs, at + vertices).xyz;
+        v.position += morph.y * fetch(morphs, at).xyz;
+        v.normal += morph.y * fetch(morphs, at + vertices).xyz;
     }
 }
 
@@ -59,19 +59,19 @@ mat3x4 skin_rows(int first, int count) {
 void place_member(inout Vertex v, inout vec3 along, vec4 member) {
     int row = int(member.w);
     if (has(BATCH_SCALES)) {
-        vec3 s = texelFetch(scales, row).xyz;
+        vec3 s = fetch(scales, row).xyz;
         v.position *= s;
         v.normal *= s.yzx * s.zxy;
         along *= s;
     }
     if (has(BATCH_ROTATIONS)) {
-        vec4 q = normalize(texelFetch(rotations, row));
+        vec4 q = normalize(fetch(rotations, row));
         v.position = turned_by(q, v.position);
         v.normal = turned_by(q, v.normal);
         along = turned_by(q, along);
     }
     if (has(BATCH_COLORS)) {
-        vec4 color = texelFetch(colors, row);
+        vec4 color = fetch(colors, row);
         vertex_tint *= vec4(to_linear(color.rgb), color.a);
     }
     v.position += member.xyz;
@@ -83,7 +83,7 @@ void main() {
     int slot = paired ? gl_InstanceID >> 1 : gl_InstanceID;
     int node = has(BATCH) ? draw.x : draw.x + (bends ? 5 : 4) * slot;
 
-    vec4 tint = texelFetch(stream, node + 3);
+    vec4 tint = fetch(stream, node + 3);
     opacity = tint.a;
     vertex_tint = vec4(tint.rgb, 1.0) * material[0];
     if (has(VERTEX_COLORS)) vertex_tint *= vec4(to_linear(vertex_color.rgb), vertex_color.a);
@@ -92,7 +92,7 @@ void main() {
     vec3 along = vertex_tangent.xyz;
     mat3x4 rows = rows_at(stream, node);
     if (bends) {
-        ivec4 pose = ivec4(texelFetch(stream, node + 4));
+        ivec4 pose = ivec4(fetch(stream, node + 4));
         if (has(MORPHED)) add_morphs(v, pose.z, pose.w);
         if (has(SKINNED) && pose.y > 0) rows = skin_rows(pose.x, pose.y);
     }
@@ -100,7 +100,7 @@ void main() {
     begin_own_code();
     vertex(v);
 #endif
-    if (has(BATCH)) place_member(v, along, texelFetch(stream, node + 4 + slot));
+    if (has(BATCH)) place_member(v, along, member_of(node, slot));
     position = vec4(v.position, 1.0) * rows;
     uvs = vec4(v.uv, vertex_second_uv);
 

@@ -24,7 +24,7 @@ float sunlight(vec3 position, vec3 normal) {
     vec4 outer = project(cascades[1], position + normal * 1.5 * cascades[1].position.w);
     bool near = max(abs(inner.x), abs(inner.y)) < 0.99;
     vec3 at = near ? inner.xyz : outer.xyz;
-    float side = textureSize(shadow_map, 0).y, metres = near ? cascades[0].position.w : cascades[1].position.w;
+    float side = float(textureSize(shadow_map, 0).y), metres = near ? cascades[0].position.w : cascades[1].position.w;
     vec2 lean = vec2(dot(normal, normalize(cascades[0].x.xyz)), dot(normal, normalize(cascades[0].y.xyz)));
     vec2 slope = -lean / max(dot(normal, sun_direction.xyz), 0.15) * metres * length(cascades[0].z.xyz);
     float lit = filtered_light((0.5 * at.xy + vec2(near ? 0.5 : 1.5, 0.5)) * side, at.z, slope);

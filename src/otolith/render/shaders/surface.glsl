@@ -1,4 +1,5 @@
 // Every mesh, line and dot. A user's own code, if there is any, is added after this.
+// The browser compiles these files too, as GLSL ES, where an int never becomes a float by itself.
 #include "cameras.glsl"
 #include "color.glsl"
 
