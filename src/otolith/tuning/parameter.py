@@ -25,6 +25,8 @@ class Parameter:
     """A number from `low` to `high`. With a `step`, it is `low` plus a whole number of steps.
 
     Its values are ints if `low` and `step` are. Those of one `group` can be locked together.
+    `default` is its value in an app that is not tuned yet, or else the middle of its range is.
+    `about` says what it does, to the person who tunes it.
     """
 
     name: str
@@ -33,6 +35,8 @@ class Parameter:
     step: float | None = None
     _: KW_ONLY
     group: str | None = None
+    default: float | None = None
+    about: str = ""
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name:
@@ -50,6 +54,8 @@ class Parameter:
             if (value := getattr(self, field)) is not None:
                 plain = int(value) if isinstance(value, Integral) else float(value)
                 object.__setattr__(self, field, plain)
+        default = (self.low + self.high) / 2 if self.default is None else self.default
+        object.__setattr__(self, "default", self.checked(default))
 
     def nearest(self, value: float) -> float:
         """The legal value that is closest to any number."""
