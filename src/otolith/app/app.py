@@ -189,7 +189,7 @@ class App:
     ) -> None:
         """Run until the session ends. With no device, take the best there is and say which."""
         launch = Launch.current()
-        device = launch.device or device
+        device = launch.device_for(device)
         if device is None:
             device, message = choose_device()
             print(message)
@@ -209,7 +209,7 @@ class App:
         launch.sessions += 1
         if launch.before_start:
             launch.before_start(self)
-        own, device = device, cast(D, launch.device or device)
+        own, device = device, cast(D, launch.device_for(device))
         if not isinstance(device, Device):
             raise TypeError(f"expected a device such as ot.Headless(), not {device!r}")
         with ExitStack() as cleanup:

@@ -28,6 +28,8 @@ class Launch:
     before_start: Callable[["App"], object] | None = None
     sessions: int = 0
     """How many have started."""
+    passed_over: Device | None = None
+    """The script's own device, in whose place `device` was used."""
 
     @contextmanager
     def applied(self) -> Iterator[None]:
@@ -36,6 +38,11 @@ class Launch:
             yield
         finally:
             _current.reset(token)
+
+    def device_for(self, own: Device | None) -> Device | None:
+        if self.device and own is not self.device:
+            self.passed_over = own
+        return self.device or own
 
     def ending_in_a_picture(self) -> "Launch":
         names = (Path(f"otolith{f'-{count}' * (count > 1)}.png") for count in itertools.count(1))

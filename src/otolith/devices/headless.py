@@ -67,7 +67,7 @@ class Headless(Simulated, Spelt):
         self.gamepad: Gamepad | None = None
         self.boundary: tuple[Vec3, ...] | None = None
         self.vibrations = deque[Vibration](maxlen=1000)
-        self._render = one_of(render, "render", (True, False, "on demand"))
+        self.render = one_of(render, "render", (True, False, "on demand"))
         self._undrawn: tuple[View, Quat] | None = None
         self._display: Panel | None = None
         self._head = Head(Pose((0, 1.6, 0)))
@@ -116,7 +116,7 @@ class Headless(Simulated, Spelt):
     def open(self, scene: Scene, profile: Profile, cleanup: ExitStack) -> None:
         self._eyes = self.headset.eyes(profile)
         self._frames, self._stalled = 0, 0.0
-        if self._render:
+        if self.render:
             from otolith.render import Context
 
             context = cleanup.enter_context(closing(Context()))
@@ -151,7 +151,7 @@ class Headless(Simulated, Spelt):
 
     def present(self, view: View) -> None:
         if shown := self._view_to_draw(view, self._size):
-            if self._render == "on demand":
+            if self.render == "on demand":
                 self._undrawn = shown, self._facing
             elif self._display:
                 self._display.present(shown, self._facing)
@@ -160,7 +160,7 @@ class Headless(Simulated, Spelt):
 
     def screenshot(self) -> NDArray[np.uint8]:
         if not self._display:
-            why = "the app has not started" if self._render else "it has render=False"
+            why = "the app has not started" if self.render else "it has render=False"
             raise RuntimeError(f"this device has no picture: {why}")
         if self._undrawn:
             self._display.present(*self._undrawn)
