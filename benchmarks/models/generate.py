@@ -62,8 +62,18 @@ def meshes(random, count):
     return model
 
 
+def large():
+    """A million triangles of hills, with a texture of 4096×4096."""
+    model, ground = Gltf(scenes=[{"nodes": [0]}]), ot.plane(100, segments=707)
+    x, _, z = ground.positions.T
+    ground.positions = np.c_[x, np.sin(x) * np.sin(z) - 5, z]
+    model.add("nodes", mesh=add_mesh(model, ground, sum(np.ogrid[:4096, :4096, :3]) % 256))
+    return model
+
+
 if __name__ == "__main__":
     folder, random = Path(sys.argv[1]), np.random.default_rng(0)
     character(random).save(folder / "character.glb")
     meshes(random, MESHES).save(folder / "meshes.glb")
     meshes(random, 1).save(folder / "first.glb")
+    large().save(folder / "large.glb")

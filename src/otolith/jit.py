@@ -39,8 +39,10 @@ def background_kernel(function: F) -> F:
 
 
 def kernel_for(*argument_types: object) -> Callable[[F], F]:
-    """A kernel that is compiled on import, because its first call may come in mid-session."""
-    return cast(Callable[[F], F], numba.njit([argument_types], cache=True, error_model="numpy"))
+    """A kernel that is compiled on import, because its first call may come in mid-session.
+    It may also come from a thread that is loading, so other threads go on while it runs."""
+    compiled = numba.njit([argument_types], cache=True, error_model="numpy", nogil=True)
+    return cast(Callable[[F], F], compiled)
 
 
 def inlined(function: F) -> F:

@@ -95,6 +95,17 @@ def test_the_card_plays_all_of_a_sound_that_a_fast_clock_has_already_ended(serve
     assert np.array_equal(left[left != 0], ramp)
 
 
+def test_a_card_that_a_thread_opens_still_plays_all_of_the_first_sound(server):
+    stage, ramp = Stage(), np.linspace(0.1, 0.5, RATE // 20, dtype="f4")
+    with ExitStack() as cleanup:
+        listen = cleanup.enter_context(recording())
+        stage.audio.open(True, cleanup, wait=False)
+        stage.audio.play(Sound(np.append(np.zeros(RATE // 5), ramp), rate=RATE))
+        stage.step(30)
+        left = listen()[:, 0]
+    assert np.array_equal(left[left != 0], ramp)
+
+
 def test_the_app_runs_on_when_the_card_goes_away(server):
     stage = Stage()
     with ExitStack() as cleanup:

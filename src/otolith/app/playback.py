@@ -20,6 +20,7 @@ class Playback:
 
     def before_frame(self) -> None:
         self._simulation.trackers.recorded = self._replay.frame.trackers
+        self._simulation.scene.loads_due = self._replay.frame.loads
 
     def after_frame(self) -> None:
         replay = self._replay

@@ -132,8 +132,9 @@ class Recorder:
                 )
         frames = pending["frames"]
         frames.append((
-            index, inputs, simulation.trackers.read, state_of(frame.time, frame.dt, motion),
-            self._digest.take(), stats.cpu, stats.gpu, stats.missed, stats.scale,
+            index, inputs, simulation.trackers.read, simulation.scene.loads_taken,
+            state_of(frame.time, frame.dt, motion), self._digest.take(),
+            stats.cpu, stats.gpu, stats.missed, stats.scale,
         ))  # fmt: skip
         if len(frames) > _BACKLOG:
             writer.wait_for(writer.hurry())

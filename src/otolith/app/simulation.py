@@ -38,6 +38,10 @@ class Simulation:
 
     def prepare(self) -> None:
         """Build what a person may call up at any moment, which would otherwise drop a frame."""
+        from otolith.app.rehearsal import rehearse
+
+        rehearse()
+        self.scene.loads_due = None
         self.motion.veils.prepare()
         self.motion.mover.teleporter.prepare()
         self.hands.left.prepare()

@@ -18,6 +18,16 @@ class Asset:
 
     def __init__(self) -> None:
         self.watchers: WeakSet[Watcher] = WeakSet()
+        self.arrived = 1.0
+        """Below 1 only while it is loading and hidden: the share of it to have uploaded so far."""
+
+    @property
+    def nbytes(self) -> int:
+        return 0
+
+    def arrive(self, share: float) -> None:
+        self.arrived = share
+        self._announce_change()
 
     def _announce_change(self) -> None:
         for watcher in self.watchers:

@@ -36,6 +36,10 @@ class Geometry(Asset):
         """The primitive that it stands for and fills its bounds with, until it is reshaped."""
 
     @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in self.arrays.values())
+
+    @property
     def positions(self) -> Floats:
         return self.arrays["positions"]
 

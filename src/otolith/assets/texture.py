@@ -63,6 +63,10 @@ class Texture(Asset):
         self._patches.clear()
         self._changed()
 
+    @property
+    def nbytes(self) -> int:
+        return self._pixels.nbytes
+
     def paint(self, x: int, y: int, pixels: ArrayLike) -> None:
         """Replace the rectangle whose top left is `x` across and `y` down, and upload only that."""
         patch, x, y = _checked(pixels), operator.index(x), operator.index(y)

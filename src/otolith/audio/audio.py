@@ -4,12 +4,14 @@ import functools
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar, Unpack
 
 import numpy as np
 
+from otolith.assets.background import in_background
+from otolith.audio.binding import load_library
 from otolith.audio.capture import Capture
 from otolith.audio.cues import HEADPHONES, SPEAKERS, CueTable
 from otolith.audio.mixer import Mixer
@@ -89,21 +91,41 @@ class Audio(Settings):
 
     # The rest is for the engine.
 
-    def open(self, audible: bool, cleanup: ExitStack) -> None:
-        """Get ready for a session, and play through the sound card if it is `audible`."""
+    def prepare(self) -> None:
+        """Load all the code that playing needs."""
+        import otolith.audio.card  # noqa: F401
+
+        with ExitStack() as cleanup, suppress(MissingExtraError):
+            self.open(False, cleanup)
+            Mixer()
+            load_library()
+
+    def open(self, audible: bool, cleanup: ExitStack, *, wait: bool = True) -> None:
+        """Get ready for a session, and play through the sound card if it is `audible`.
+
+        Without `wait` a thread opens the card, and what is played meanwhile is heard late.
+        """
         CueTable().advance(self._scene.table.world, ORIGIN, 1, HEADPHONES, 1.0, 0)  # compiles it
         if not audible:
             return
+        mixer, card = Mixer(), ExitStack()
+        cleanup.enter_context(_listed(mixer, self._mixers))
+        cleanup.push(card)
+        if wait:
+            self._open_card(mixer, card)
+        else:
+            cleanup.callback(in_background(lambda: self._open_card(mixer, card)).result)
+
+    def _open_card(self, mixer: Mixer, card: ExitStack) -> None:
         from otolith.audio.card import playing_on_card
 
         try:
-            mixer = cleanup.enter_context(playing_on_card())
+            card.enter_context(playing_on_card(mixer))
         except (DeviceError, MissingExtraError) as error:
+            self._mixers.remove(mixer)
             if not self._said_silent:
                 self._said_silent = True
                 print(f"Running without sound. {error}", file=sys.stderr)
-        else:
-            cleanup.enter_context(_listed(mixer, self._mixers))
 
     def relay(self, listener: Callable[[CueTable], None], cleanup: ExitStack) -> None:
         """Show each frame's cues to something that plays them elsewhere."""
@@ -162,4 +184,5 @@ def _listed(item: T, items: list[T]) -> Iterator[None]:
     try:
         yield
     finally:
-        items.remove(item)
+        with suppress(ValueError):  # a mixer leaves early if it gets no card
+            items.remove(item)

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +17,15 @@ BACKENDS = ("WASAPI", "COREAUDIO", "PULSEAUDIO", "ALSA")
 """Left to choose, miniaudio would end at a null device and report success."""
 
 
+def load_library(needed_for: str = "Playing sound") -> Any:
+    return import_extra("miniaudio", extra="audio", needed_for=needed_for)
+
+
 @contextmanager
 def decoded(path: Path) -> Iterator[tuple[NDArray[np.float32], int]]:
     """A file's samples, which last until the block ends, and their rate."""
     data = path.read_bytes()
-    miniaudio = import_extra("miniaudio", extra="audio", needed_for=f"Reading {path}")
+    miniaudio = load_library(f"Reading {path}")
     ffi, lib = miniaudio.ffi, miniaudio.lib
     config = lib.ma_decoder_config_init(lib.ma_format_f32, 0, 0)  # the file's own channels and rate
     frames, samples = ffi.new("ma_uint64 *"), ffi.new("void **")
@@ -42,7 +47,7 @@ def default_output(rate: int, period: int, fill: int, notes: Sequence[int]) -> I
     It is called as `fill(device, zeroed_floats, NULL, frames)`. The layout of a device is private,
     so the function finds its `notes` in the 64-bit words just before it. Closing zeroes them.
     """
-    miniaudio = import_extra("miniaudio", extra="audio", needed_for="Playing sound")
+    miniaudio = load_library()
     ffi, lib = miniaudio.ffi, miniaudio.lib
     memory = np.zeros(len(notes) + ffi.sizeof("ma_device") // 8 + 1, np.int64)
     memory[: len(notes)] = notes

@@ -4,8 +4,7 @@ The card's thread calls straight into compiled code. It never needs Python's loc
 or a garbage collection cannot make the sound drop out.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import Any
 
 import numba
@@ -27,8 +26,5 @@ def _fill(device: Any, output: int, _input: object, frames: int) -> None:
         mix_at(desk, slots, output, frames)
 
 
-@contextmanager
-def playing_on_card() -> Iterator[Mixer]:
-    mixer = Mixer()
-    with default_output(RATE, PERIOD, _fill.address, mixer.place):
-        yield mixer
+def playing_on_card(mixer: Mixer) -> AbstractContextManager[None]:
+    return default_output(RATE, PERIOD, _fill.address, mixer.place)

@@ -24,7 +24,9 @@ _DEAD_ZONE = 0.15
 class Window:
     """It is also the `Native` context that `render.Context` adopts."""
 
-    def __init__(self, title: str, size: tuple[int, int], *, visible: bool = True) -> None:
+    def __init__(
+        self, title: str, size: tuple[int, int], *, visible: bool = True, shares: Any = None
+    ) -> None:
         start_glfw()
         glfw.default_window_hints()
         for hint, value in (
@@ -35,7 +37,7 @@ class Window:
             (glfw.VISIBLE, visible),
         ):
             glfw.window_hint(hint, value)
-        self._window = window = glfw.create_window(*size, title, None, None)
+        self._window = window = glfw.create_window(*size, title, None, shares)
         if not window:
             raise DeviceError(
                 f"No window with OpenGL 4.1 can be opened ({_last_error()}). "
@@ -58,6 +60,9 @@ class Window:
 
     def load_opengl_function(self, name: str) -> int:
         return int(glfw.get_proc_address(name) or 0)
+
+    def twin(self) -> "Window":
+        return Window("", (16, 16), visible=False, shares=self._window)
 
     def release(self) -> None:
         glfw.destroy_window(self._window)

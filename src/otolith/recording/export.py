@@ -36,9 +36,9 @@ def export(recording: Recording, folder: Path, kind: Literal["csv", "parquet"]) 
 
 def _write_csv(table: "DataFrame", path: Path) -> None:
     """Excel needs the byte-order mark to read UTF-8."""
-    table = table.rename(columns=_inert)
+    table = table.rename(columns=inert)
     for name in table.select_dtypes(exclude=["number", "bool"]):
-        table[name] = table[name].map(_inert)
+        table[name] = table[name].map(inert)
     table.to_csv(path, index=False, encoding="utf-8-sig", lineterminator="\r\n")
 
 
@@ -57,7 +57,7 @@ def _write_parquet(pyarrow: Any, table: "DataFrame", path: Path) -> None:
     table.to_parquet(path, index=False)
 
 
-def _inert(value: Any) -> Any:
+def inert(value: Any) -> Any:
     """A spreadsheet runs text that looks like a formula, unless an apostrophe comes first."""
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False)

@@ -32,6 +32,8 @@ class Changes(TypedDict, total=False):
     boundary: tuple[Vec3, ...] | None
     trackers: tuple[Head, ...]
     """What each of the app's own trackers of a node gave."""
+    loads: int
+    """How many background readings of models have been taken up."""
 
 
 _CHANGES = tuple(Changes.__annotations__)
@@ -77,9 +79,9 @@ class Packer:
         self._rest: tuple[object, ...] = (object(),) * len(_CHANGES)
 
     def rows(self, frames: list[Row]) -> list[Row]:
-        """Each is a number, inputs, trackers, a `State`, a digest and the four of `TIMING`."""
+        """Each is a number, inputs, trackers, loads, a `State`, a digest and `TIMING`'s four."""
         rows = []
-        for number, inputs, trackers, state, digest, cpu, gpu, missed, scale in frames:
+        for number, inputs, trackers, loads, state, digest, cpu, gpu, missed, scale in frames:
             head, left, right = inputs.head, inputs.left, inputs.right
             if left is not self._left or right is not self._right:
                 self._left, self._right = left, right
@@ -92,14 +94,14 @@ class Packer:
                 self._hands, pack_state(state),
                 cpu, math.nan if gpu is None else gpu, missed, scale,
             )  # fmt: skip
-            rows.append((number, numbers, self._changes(inputs, trackers), digest))
+            rows.append((number, numbers, self._changes(inputs, trackers, loads), digest))
         return rows
 
-    def _changes(self, inputs: Inputs, trackers: tuple[Head, ...]) -> str:
+    def _changes(self, inputs: Inputs, trackers: tuple[Head, ...], loads: int) -> str:
         """Only what differs from the frame before."""
         rest = (
             inputs.eyes, inputs.mouse, inputs.keys, inputs.gamepad,
-            inputs.events, inputs.boundary, trackers,
+            inputs.events, inputs.boundary, trackers, loads,
         )  # fmt: skip
         if rest == self._rest:
             return ""
@@ -117,6 +119,7 @@ class RecordedFrame(NamedTuple):
     trackers: tuple[Head, ...]
     state: bytes
     digest: int
+    loads: int
 
 
 def unpack_frame(
@@ -138,7 +141,8 @@ def unpack_frame(
         bool(focused),
         rest["boundary"],
     )
-    return RecordedFrame(number, inputs, rest["trackers"], numbers[_STATE_AT:_TIMING_AT], digest)
+    state = numbers[_STATE_AT:_TIMING_AT]
+    return RecordedFrame(number, inputs, rest["trackers"], state, digest, rest.get("loads", 0))
 
 
 def pose_at(numbers: Sequence[Any], start: int) -> Pose:

@@ -7,7 +7,7 @@ slowly. The file's own `columns` table names them.
 from typing import Any, NamedTuple
 
 FORMAT = 2
-"""It differs from 1 only in how the digest sums a batch's arrays."""
+"""It differs from 1 in how the digest sums a batch's arrays, and in the `loads` among `changes`."""
 APPLICATION_ID = int.from_bytes(b"Otol")
 
 Row = tuple[Any, ...]

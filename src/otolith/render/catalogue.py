@@ -99,8 +99,11 @@ class Catalogue:
     def set_scene_features(self, features: Feature) -> None:
         if features != self._scene_features:
             self._scene_features = features
-            for variant, row in self._variants.items():
-                self.programs[row] = self._programs_for(*variant)
+            self.choose_programs()
+
+    def choose_programs(self) -> None:
+        for variant, row in self._variants.items():
+            self.programs[row] = self._programs_for(*variant)
 
     def sync(self) -> None:
         """A look whose arrays have only taken new values keeps its record and its turn."""

@@ -2,12 +2,17 @@
 
 import sys
 import threading
-from typing import Any, Protocol
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 import moderngl
 
+from otolith.assets.background import in_background
 from otolith.errors import DeviceError
 from otolith.render.gl import Functions
+
+T = TypeVar("T")
 
 _thread = threading.local()  # OpenGL keeps a current context for each thread; this mirrors it
 
@@ -25,6 +30,12 @@ class Native(Protocol):
     def __enter__(self) -> object: ...
     def __exit__(self, *exception: object) -> object: ...
     def release(self) -> None: ...
+
+
+@runtime_checkable
+class Sharing(Protocol):
+    def twin(self) -> Native:
+        """A further context that shares this one's programs."""
 
 
 class Context:
@@ -46,6 +57,8 @@ class Context:
         self._native: Native = native or self.mgl.mglo._context
         _thread.current = self
         self.gl = Functions(self._native.load_opengl_function)
+        self._twin = native.twin() if isinstance(native, Sharing) else None
+        self._aside: Future[Any] | None = None
 
     @property
     def description(self) -> str:
@@ -61,11 +74,29 @@ class Context:
             self._native.__enter__()
             _thread.current = self
 
+    def aside(self, work: Callable[[Functions], T]) -> Future[T] | None:
+        """Do some work on another thread, in a twin context. None if there is no twin."""
+        if not (twin := self._twin):
+            return None
+
+        def run() -> T:
+            with twin:
+                api = Functions(twin.load_opengl_function)
+                result = work(api)
+                api.Finish()  # only then may another context use what was made
+                return result
+
+        self._aside = future = in_background(run, after=self._aside)
+        return future
+
     def close(self) -> None:
         """Destroy the context, and with it everything that was made in it."""
+        wait([self._aside] if self._aside else [])
         self.activate()
         self.gl.Finish()
         _deactivate()
+        if self._twin:
+            self._twin.release()
         self._native.release()
 
 

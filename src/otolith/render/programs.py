@@ -2,20 +2,22 @@
 
 One source serves every surface, and asks `has(FEATURE)` as it goes. The features that a scene uses
 at the start are compiled in as constants. Anything that turns up later is drawn by a general
-program, which reads them from a uniform, so no shader is compiled inside a frame. The one
-exception is code of a user's own that was not in the scene at the start.
+program, which reads them from a uniform, so no shader is compiled inside a frame. A user's own code
+that was not in the scene at the start is compiled by another thread, and left out until then.
 """
 
 import enum
 import functools
 import itertools
 import logging
+from concurrent.futures import Future
 from importlib import resources
 from typing import NamedTuple
 
 import moderngl
 
 from otolith.assets.shader import MAX_VALUES
+from otolith.render import gl, linking
 from otolith.render.context import Context
 
 log = logging.getLogger("otolith")
@@ -92,12 +94,18 @@ class Program(NamedTuple):
     material_location: int
 
 
+_General = dict[tuple[bool, bool, Code], Program]
+"""By whether it discards, whether it is for depth only, and its code."""
+
+
 class Programs:
     def __init__(self, context: Context) -> None:
         self._context = context
         context.mgl.default_texture_unit = len(UNITS)  # where moderngl binds what it works on
         self._special: dict[tuple[Feature, bool, Code], Program] = {}
-        self._general: dict[tuple[bool, bool, Code], Program] = {}
+        self._general: _General = {}
+        self._clip_control = int(context.has_clip_control)
+        self.coming: list[Future[_General]] = []
         self.may_compile = True
         self._tried: set[Code] = set()
         self.prepare(NO_CODE)
@@ -109,27 +117,15 @@ class Programs:
         code = code if (discards, depth_only, code) in self._general else NO_CODE
         key = features, depth_only, code
         if self.may_compile and key not in self._special:
-            self._special[key] = self._surface(str(int(features)), discards, depth_only, code)
+            self._special[key] = self._surface(
+                self._context.gl, str(int(features)), discards, depth_only, code
+            )
         return self._special.get(key) or self._general[discards, depth_only, code]
 
-    def link(self, name: str, code: Code = NO_CODE, **defines: object) -> moderngl.Program:
+    def link(self, name: str, **defines: object) -> moderngl.Program:
         """The program in `shaders/NAME.glsl`, which holds both of its stages."""
-        defines |= {feature.name or "": feature.value for feature in Feature}
-        defines["CLIP_CONTROL"] = int(self._context.has_clip_control)
-        header = "".join(f"#define {key} {value}\n" for key, value in defines.items())
-        vertex, fragment = (
-            f"#version 410 core\n#define {stage}\n{header}{_source(name)}\n#line 1\n{own}"
-            for stage, own in (("VERTEX", code.vertex), ("FRAGMENT", code.fragment))
-        )
-        program = self._context.mgl.program(vertex_shader=vertex, fragment_shader=fragment)
-        api = self._context.gl  # moderngl ignores writes to a buffer texture's sampler
-        for member in program:
-            if member in UNITS:
-                api.ProgramUniform1i(
-                    program.glo, api.GetUniformLocation(program.glo, member.encode()), UNITS[member]
-                )
-            elif member in BLOCKS:
-                program[member] = BLOCKS[member]
+        program = self._context.mgl.program(*self._stages(name, NO_CODE, **defines))
+        linking.connect(self._context.gl, program.glo, UNITS, BLOCKS)
         return program
 
     def prepare(self, code: Code) -> None:
@@ -138,34 +134,59 @@ class Programs:
             return
         self._tried.add(code)
         if not self.may_compile:
+            if future := self._context.aside(lambda api: self._general_for(api, code)):
+                self.coming.append(future)
+                return
             log.warning(
                 "A new shader is being compiled in mid-session, which can drop frames. "
                 "Add a node with it, hidden if you like, before the app starts."
             )
-        self._general |= {
-            (discards, depth_only, code): self._surface("draw.y", discards, depth_only, code)
+        self._general |= self._general_for(self._context.gl, code)
+
+    def collect(self) -> bool:
+        """Take up the next of those that are `coming`. Returns whether it was ready."""
+        if ready := self.coming[0].done():
+            self._general |= self.coming.pop(0).result()
+        return ready
+
+    def _general_for(self, api: gl.Functions, code: Code) -> _General:
+        return {
+            (discards, depth_only, code): self._surface(api, "draw.y", discards, depth_only, code)
             for discards, depth_only in itertools.product((False, True), repeat=2)
         }
 
-    def _surface(self, features: str, discards: bool, depth_only: bool, code: Code) -> Program:
+    def _stages(self, name: str, code: Code, **defines: object) -> tuple[str, str]:
+        defines |= {feature.name or "": feature.value for feature in Feature}
+        defines["CLIP_CONTROL"] = self._clip_control
+        header = "".join(f"#define {key} {value}\n" for key, value in defines.items())
+        vertex, fragment = (
+            f"#version 410 core\n#define {stage}\n{header}{_source(name)}\n#line 1\n{own}"
+            for stage, own in (("VERTEX", code.vertex), ("FRAGMENT", code.fragment))
+        )
+        return vertex, fragment
+
+    def _surface(
+        self, api: gl.Functions, features: str, discards: bool, depth_only: bool, code: Code
+    ) -> Program:
         values = code.values or (("none", 1),)  # a struct cannot be empty
         fields = (f"{f'vec{size}' if size > 1 else 'float'} {name};" for name, size in values)
         reads = (f"material[{row}].{'xyzw'[: it[1]]}" for row, it in enumerate(values, VALUES_ROW))
+        stages = self._stages(
+            "surface", code, FEATURES=features, DISCARDS=int(discards),
+            DEPTH_ONLY=int(depth_only), MAX_LAMPS=MAX_LAMPS,
+            MATERIAL_ROWS=VALUES_ROW if code == NO_CODE else MATERIAL_ROWS,
+            OWN_VERTEX=int(bool(code.vertex)), OWN_FRAGMENT=int(bool(code.fragment)),
+            VALUE_FIELDS=" ".join(fields), VALUE_READS=", ".join(reads),
+        )  # fmt: skip
         try:
-            program = self.link(
-                "surface", code, FEATURES=features, DISCARDS=int(discards),
-                DEPTH_ONLY=int(depth_only), MAX_LAMPS=MAX_LAMPS,
-                MATERIAL_ROWS=VALUES_ROW if code == NO_CODE else MATERIAL_ROWS,
-                OWN_VERTEX=int(bool(code.vertex)), OWN_FRAGMENT=int(bool(code.fragment)),
-                VALUE_FIELDS=" ".join(fields), VALUE_READS=", ".join(reads),
-            )  # fmt: skip
-        except moderngl.Error as error:
+            program = linking.link(api, *stages)
+        except linking.CompileError as error:
             if code == NO_CODE:
                 raise
-            raise ValueError(f"a material's shader does not compile. {error}".strip()) from None
-        locate = self._context.gl.GetUniformLocation
-        draw, material = (locate(program.glo, name) for name in (b"draw", b"material"))
-        return Program(program.glo, draw, material)
+            raise ValueError(f"a material's shader does not compile. {error}") from None
+        linking.connect(api, program, UNITS, BLOCKS)
+        draw, material = (api.GetUniformLocation(program, it) for it in (b"draw", b"material"))
+        return Program(program, draw, material)
 
 
 @functools.cache

@@ -29,7 +29,7 @@ from otolith.spatial.kernels import V3
 class Stage:
     def __init__(self, context: Context, scene: Scene, programs: Programs, painter: Painter):
         self._gl, self._scene, self._painter = context.gl, scene, painter
-        self._functions = find_functions(context.gl)
+        self._programs, self._functions = programs, find_functions(context.gl)
         self._catalogue = Catalogue(context, programs, scene)
         self._light, self._lamps = Light(context, scene), Lamps(context, scene)
         self._poses = Poses(context, scene)
@@ -93,6 +93,8 @@ class Stage:
         self._catalogue.close()
 
     def _sync(self) -> None:
+        if self._programs.coming and self._programs.collect():
+            self._catalogue.choose_programs()
         if self._light.sync():
             self._catalogue.set_scene_features(self._light.features)
         if self._catalogue.stale or len(self._calls) < len(self._scene.table.nodes):

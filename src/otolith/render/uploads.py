@@ -19,29 +19,36 @@ _TURNS = 6  # three frames, of a shadow pass and an eye pass each
 _WRAPS = {"repeat": gl.REPEAT, "clamp": gl.CLAMP_TO_EDGE, "mirror": gl.MIRRORED_REPEAT}
 
 
-def fill(buffer: moderngl.Buffer, array: NDArray[Any]) -> None:
-    """Replace a buffer's content, without waiting for the draws that still read the old."""
-    buffer.orphan(max(array.nbytes, buffer.size))
-    if array.size:
-        buffer.write(array)
+def fill(buffer: moderngl.Buffer, array: NDArray[Any], start: float = 0, stop: float = 1) -> None:
+    """Replace a buffer's content, without waiting for the draws that still read the old.
+
+    `start` and `stop` are shares of it, for what comes a slice at a time.
+    """
+    if not start:
+        buffer.orphan(max(array.nbytes, buffer.size))
+    first, last = round(start * len(array)), round(stop * len(array))
+    if last > first:
+        buffer.write(array[first:last], first * array.strides[0])
 
 
 class MeshUpload:
     def __init__(self, context: Context, mesh: Geometry, any_program: moderngl.Program) -> None:
         self._mgl, self._mesh = context.mgl, mesh
         self._uploaded: dict[str, NDArray[Any]] = {}
+        self._arrived = 1.0
         self._buffers = {"triangles": context.mgl.buffer(reserve=4)}
         self._vertex_array = context.mgl.vertex_array(any_program, [], self._buffers["triangles"])
         self.name: int = self._vertex_array.glo
 
     def sync(self) -> None:
+        before, self._arrived = self._arrived, self._mesh.arrived
         for kind, array in self._mesh.arrays.items():
             old = self._uploaded.get(kind)
-            if array is old or kind == "morphs":
+            if (array is old and before == 1) or kind == "morphs":
                 continue
             if kind not in self._buffers:
                 self._buffers[kind] = self._mgl.buffer(reserve=4)
-            fill(self._buffers[kind], array)
+            fill(self._buffers[kind], array, before if array is old else 0, self._arrived)
             if kind in _LOCATIONS and (old is None or old.shape[1] != array.shape[1]):
                 layout, stride = f"{array.shape[1]}f", array.shape[1] * array.itemsize
                 self._vertex_array.bind(
@@ -61,7 +68,7 @@ class TextureUpload:
         self._context, self._texture, self._srgb, self._field = context, texture, srgb, field
         self._shape: tuple[int, ...] = ()
         self._image: moderngl.Texture | None = None
-        self.name = self._revision = 0
+        self.name = self._revision = self._rows = 0
 
     def sync(self) -> None:
         texture, pixels = self._texture, self._texture.pixels
@@ -70,14 +77,23 @@ class TextureUpload:
         if self._image is None or self._shape != pixels.shape:
             self.release()
             self._image, self._shape = self._allocate(*pixels.shape), pixels.shape
-        for x, y, width, height in texture.changed_since(self._revision):
+            self.name, self._rows = self._image.glo, 0
+        if texture.arrived < 1 or self._rows:  # it comes a strip at a time
+            top, self._rows = self._rows, round(texture.arrived * len(pixels))
+            changed = [(0, top, pixels.shape[1], self._rows - top)]
+        else:
+            changed = texture.changed_since(self._revision)
+        for x, y, width, height in changed:
             part = np.ascontiguousarray(pixels[y : y + height, x : x + width])
-            self._image.write(part, (x, y, width, height))
+            if part.size:
+                self._image.write(part, (x, y, width, height))
+        if texture.arrived < 1:
+            return
         if not self._field:
             self._image.build_mipmaps()
             if not texture.smooth:
                 self._image.filter = gl.LINEAR_MIPMAP_LINEAR, gl.NEAREST
-        self._revision, self.name = texture.revision, self._image.glo
+        self._revision, self._rows = texture.revision, 0
 
     def release(self) -> None:
         if self._image:

@@ -1,6 +1,6 @@
 """A model file's node tree in a scene, and its animations."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, TypeVar, Unpack, get_args
 
 from otolith.assets import Blueprint, Humanoid
@@ -12,7 +12,8 @@ from otolith.settings import flag
 from otolith.spatial import number, one_of
 
 if TYPE_CHECKING:
-    from otolith.scene.scene import NodeOptions, Scene
+    from otolith.scene.options import NodeOptions
+    from otolith.scene.scene import Scene
 
 F = TypeVar("F", bound=Callable[[], object])
 
@@ -34,7 +35,12 @@ class Model(Node):
         """A VRM file's bones and first-person settings."""
 
     def populate(self, blueprint: Blueprint) -> None:
-        nodes, pieces, self.skins = furnish(self._scene, self, blueprint)
+        for _ in self.populating(blueprint):
+            pass
+
+    def populating(self, blueprint: Blueprint) -> Iterator[float]:
+        """A step at a time. Yields about how many seconds each takes."""
+        nodes, pieces, self.skins = yield from furnish(self._scene, self, blueprint)
         self._blueprint, self._own_nodes = blueprint, [self, *nodes, *pieces]
         self._rows = self._scene.table.link([it.row for it in nodes] if blueprint.clips else [])
         if source := blueprint.humanoid:

@@ -3,7 +3,8 @@
 import dataclasses
 import itertools
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, Unpack
@@ -20,13 +21,15 @@ from otolith.scene.environment import Fog, Sky, Sun
 from otolith.scene.light import Light, Lights
 from otolith.scene.looks import Looks
 from otolith.scene.model import Model
-from otolith.scene.node import PLAIN, Node, Viewer, check_look, find
+from otolith.scene.node import PLAIN, Node, check_look, find
+from otolith.scene.options import NodeOptions as NodeOptions
+from otolith.scene.options import apply_options, check_options
 from otolith.scene.physical.physics import Physics
-from otolith.scene.physical.traits import PhysicalOptions
 from otolith.scene.table import NodeTable
-from otolith.spatial import VectorLike, direction, number, quat, size3, vec3
+from otolith.spatial import VectorLike, direction, number, vec3
 
 if TYPE_CHECKING:
+    from otolith.scene.loading import Loader, Loading
     from otolith.scene.physical.queries import Hit
     from otolith.scene.sight import Sight
 
@@ -35,33 +38,13 @@ N = TypeVar("N", bound=Node)
 _FURTHEST = 1e9
 
 
-class NodeOptions(PhysicalOptions, total=False):
-    """What any new node takes. Each is also a property of `Node`, where it is described."""
-
-    position: VectorLike
-    rotation: VectorLike
-    scale: float | VectorLike
-    parent: Node | None
-    color: ColorLike | None
-    opacity: float
-    unlit: bool
-    visible: bool
-    overlay: bool
-    order: int
-    casts_shadow: bool
-    seen_by: Viewer | Iterable[Viewer]
-
-
-# The setters of these leave NaN to the next frame. Here there is time to refuse it at once.
-_EAGER_CHECKS = {"position": vec3, "rotation": quat, "scale": size3}
-
-
 class Scene:
     """All that can be seen. A new one is lit, and holds no objects."""
 
     __slots__ = (
-        "_background", "_effects", "_fog", "_numbers", "_sight", "_sky", "_sun", "animator",
-        "deformers", "fixtures", "lent", "lights", "looks", "physics", "table", "time",
+        "_background", "_effects", "_fog", "_loader", "_numbers", "_sight", "_sky", "_sun",
+        "animator", "deformers", "fixtures", "lent", "lights", "loads_due", "looks", "physics",
+        "table", "time",
     )  # fmt: skip
 
     def __init__(self) -> None:
@@ -69,6 +52,10 @@ class Scene:
         self._background: Color | None = None
         self._numbers = itertools.count(1)
         self._sight: Sight | None = None
+        self._loader: Loader | None = None
+        self.loads_due: int | None = sys.maxsize
+        """How many background readings to have waited for. With a person present it is None, and
+        a replay sets it to what was recorded."""
         self.table = NodeTable()
         self.fixtures: set[Node] = set()
         self.looks = Looks()
@@ -176,13 +163,31 @@ class Scene:
             model.populate(blueprint)
         return model
 
+    def load_in_background(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        root: str | os.PathLike[str] | None = None,
+        name: str | None = None,
+        **options: Unpack[NodeOptions],
+    ) -> "Loading":
+        """As `load`, but frames go on meanwhile, and the model appears whole when it is ready."""
+        from otolith.scene.loading import Loader
+
+        check_options(options)
+        self._loader = self._loader or Loader(self)
+        file, folder = Path(path).absolute(), None if root is None else Path(root).absolute()
+        return self._loader.start(file, folder, name or file.name, options)
+
     def remove(self, node: Node) -> None:
         """Take a node and its children out. Their handles stop working."""
         self.check_member(node)
         node.remove()
 
     def clear(self) -> None:
-        """Remove everything that the app added."""
+        """Remove everything that the app added, and give up any loading."""
+        if self._loader:
+            self._loader.cancel()
         for node in list(self):
             if not node.removed:
                 node.remove()
@@ -231,6 +236,10 @@ class Scene:
             self._sight = Sight(self)
         return self._sight
 
+    @property
+    def loads_taken(self) -> int:
+        return self._loader.taken if self._loader else 0
+
     def forget(self, node: Node) -> None:
         self.fixtures.discard(node)
         self.deformers.forget(node)
@@ -254,6 +263,8 @@ class Scene:
     def advance(self, dt: float) -> None:
         """Move whatever moves by itself."""
         self.time += dt
+        if self._loader:
+            self._loader.advance(self.loads_due)
         self._effects.advance(dt)
         self.animator.advance(dt)
         self.physics.advance(dt)
@@ -276,14 +287,7 @@ class Scene:
         node = kind(self, name)
         try:
             yield node
-            for option, value in options.items():
-                if option not in NodeOptions.__optional_keys__:
-                    known = ", ".join(NodeOptions.__annotations__)
-                    raise TypeError(f"a node has no option {option!r}. It has {known}")
-                if option in _EAGER_CHECKS:
-                    value = _EAGER_CHECKS[option](value, option)  # type: ignore[arg-type]
-                if value is not None:
-                    setattr(node, option, value)
+            apply_options(node, options)
         except BaseException:
             node.remove()
             raise

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterable
+from contextlib import closing
 
 import numpy as np
 
@@ -23,7 +24,8 @@ MAX_NODES = 500_000
 
 def read_gltf(files: Files) -> Blueprint:
     """The default scene."""
-    return _Reader(Container(files)).blueprint()
+    with closing(_Reader(Container(files))) as reader:
+        return reader.blueprint()
 
 
 class _Reader:
@@ -32,6 +34,11 @@ class _Reader:
         self._accessors = Accessors(container)
         self._materials = Materials(container, self._accessors)
         self._parts = functools.cache(self._make_parts)
+
+    def close(self) -> None:
+        """Each cache makes a cycle, which would hold the file's bytes until a full collection."""
+        for part in self._accessors, self._materials, self:
+            vars(part).clear()
 
     def blueprint(self) -> Blueprint:
         document, accessors = self._document, self._accessors

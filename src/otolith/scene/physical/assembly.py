@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from otolith.assets import Geometry
+from otolith.assets import Geometry, Mesh
 from otolith.physics.rigid import Piece
 from otolith.physics.shapes import Kind, Shape, make_shape
 from otolith.scene.batch import Batch
@@ -94,6 +94,7 @@ class Shapes:
         self._known = WeakKeyDictionary[
             Geometry, tuple[object, object, dict[object, Shape | None]]
         ]()
+        self._tiles = WeakKeyDictionary[Geometry, list[Mesh]]()
 
     def is_current(self, mesh: Geometry) -> bool:
         positions, triangles, _ = self._known.get(mesh, (None, None, None))
@@ -103,26 +104,22 @@ class Shapes:
         self, mesh: Geometry, stretch: NDArray[np.float64], kind: Kind, moves: bool
     ) -> Shape | None:
         if not self.is_current(mesh) or len(self._known[mesh][2]) > _SHAPES_KEPT:
-            self._known[mesh] = mesh.positions, mesh.arrays.get("triangles"), {}
+            self._begin(mesh)
         shapes, key = self._known[mesh][2], (stretch.tobytes(), kind, moves)
         if key not in shapes:
             shapes[key] = make_shape(mesh, stretch, kind, moves)
         return shapes[key]
 
+    def use_tiles(self, mesh: Mesh, tiles: list[Mesh]) -> None:
+        """While it stands still and keeps its shape, these small meshes stand in for it."""
+        self._begin(mesh)
+        self._tiles[mesh] = tiles
+
     def pieces(self, plan: Plan, root: Node | None, moves: bool) -> list[Piece]:
         """Placed relative to `root`, or else to the world."""
-        pieces, kind = [], plan.source.collider
+        pieces = []
         body_from_world = frame_of(root)[0].inverse() if root and plan.parts != (root,) else ORIGIN
-        for part in plan.parts:
-            if part.mesh is None:
-                continue
-            pose, stretch = frame_of(part)
-            try:
-                shape = self.get(
-                    part.mesh, stretch, kind if part.collider == "auto" else part.collider, moves
-                )
-            except ValueError as error:
-                raise ValueError(f"{part} cannot move as a body: {error}.") from None
+        for part, pose, _, shape in self.making(plan, moves):
             if shape:
                 pieces.append(
                     Piece(part, shape, ORIGIN if part is root else body_from_world @ pose)
@@ -130,3 +127,24 @@ class Shapes:
         if moves and not pieces:
             raise ValueError(f"{root} cannot move as a body: it has no mesh with any volume.")
         return pieces
+
+    def making(
+        self, plan: Plan, moves: bool
+    ) -> Iterator[tuple[Node, Pose, Geometry, Shape | None]]:
+        """Each shape, as it is made or found, with its part, its pose and its mesh."""
+        for part in plan.parts:
+            if (whole := part.mesh) is None:
+                continue
+            kind = plan.source.collider if part.collider == "auto" else part.collider
+            exact = not moves and kind in ("auto", "mesh") and self.is_current(whole)
+            pose, stretch = frame_of(part)
+            for mesh in self._tiles.get(whole, [whole]) if exact else [whole]:
+                try:
+                    shape = self.get(mesh, stretch, kind, moves)
+                except ValueError as error:
+                    raise ValueError(f"{part} cannot move as a body: {error}.") from None
+                yield part, pose, mesh, shape
+
+    def _begin(self, mesh: Geometry) -> None:
+        self._known[mesh] = mesh.positions, mesh.arrays.get("triangles"), {}
+        self._tiles.pop(mesh, None)

@@ -1,18 +1,30 @@
 """Keeps Rapier's bodies in step with the nodes that they stand for."""
 
+import math
+from collections.abc import Iterator, Mapping
+
 import numpy as np
 
-from otolith.assets import Asset, Geometry
+from otolith.assets import Asset, Geometry, Mesh
 from otolith.physics.world import World
 from otolith.scene.batch import Batch
 from otolith.scene.node import Node
 from otolith.scene.physical import frames
-from otolith.scene.physical.assembly import Plan, Shapes, frame_of, is_physical, plan_bodies
+from otolith.scene.physical.assembly import (
+    Plan,
+    Shapes,
+    frame_of,
+    is_loose,
+    is_physical,
+    plan_bodies,
+)
 from otolith.scene.physical.body import Body
 from otolith.scene.physical.members import Members
 from otolith.scene.table import NodeTable
 from otolith.scene.transforms import NONE
 from otolith.spatial import Pose
+
+_A_BODY, _A_SHAPE, _A_TRIANGLE = 100e-6, 200e-6, 1e-6  # about the seconds that each takes
 
 
 class Bodies:
@@ -120,6 +132,22 @@ class Bodies:
         self.sync()
         return self.of.get(node) or self.holding.get(node) or self._build(node, Plan(node, ()))
 
+    def building(self, top: Node, tiles: Mapping[Mesh, list[Mesh]]) -> Iterator[float]:
+        """Make a new tree's bodies a step at a time. Yields about how many seconds each takes."""
+        for mesh, its_tiles in tiles.items():
+            self.shapes.use_tiles(mesh, its_tiles)
+        if not is_physical(top) or _outermost(top) is not top:
+            return
+        self._dirty.pop(top, None)
+        yield math.inf  # planning is a frame's work
+        for node, plan in plan_bodies(top):
+            for _, _, each, _ in self.shapes.making(plan, is_loose(plan.source)):
+                yield _A_SHAPE + _A_TRIANGLE * len(each.arrays.get("triangles", ()))
+            if node not in self.of:
+                self._build(node, plan)
+                yield _A_BODY
+        self._watch_parts()
+
     def _rebuild(self) -> None:
         dirty = self._dirty
         for batch in [node for node in dirty if isinstance(node, Batch)]:
@@ -144,9 +172,7 @@ class Bodies:
 
     def _build(self, node: Node, plan: Plan) -> Body:
         pose, stretch = frame_of(node)
-        pieces = self.shapes.pieces(
-            plan, node, plan.source.mass is not None or plan.source.grabbable
-        )
+        pieces = self.shapes.pieces(plan, node, is_loose(plan.source))
         if (body := self.of.get(node)) is None:
             body = self.of[node] = Body(self, node, pose)
             self.by_slot[body.slot] = body

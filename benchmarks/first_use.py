@@ -1,0 +1,153 @@
+"""The slowest frame when a feature is first used in mid-session: python benchmarks/first_use.py
+
+Each case has a process and a window of its own, so without a screen run it under `xvfb-run`. Times
+are by the clock, from a frame's inputs to its last drawing command, and so include any wait for
+another thread. The least of three rounds is kept. GPU work is dropped unless --rasterise is given.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from frame_time import milliseconds
+
+import otolith as ot
+
+AHEAD = 0, 1.5, -2
+ROUNDS = 3
+
+
+def add(app, mesh=None, **options):
+    return app.scene.add(mesh or ot.box(0.3), position=AHEAD, **options)
+
+
+def joint(app, folder):
+    app.physics.hinge(add(app, mass=1), at=(0.2, 1.5, -2))
+
+
+def panel(app, folder):
+    made = app.ui.panel("Settings")
+    made.slider("Speed")
+    made.choice("Side", ["left", "right"])
+    made.button("Close", made.remove)
+
+
+def pick(app, folder):
+    add(app)
+    app.scene.pick((0, 1.5, 0), (0, 0, -1))
+
+
+def batch(app, folder):
+    places = np.linspace((-1, 1, -2), (1, 2, -2), 1000)
+    app.scene.add_many(ot.box(0.01), places, colors=(1, 0, 0, 0.5), scales=2)
+
+
+def skin(app, folder):
+    arm = ot.cylinder(0.05, 0.5)
+    arm.update(joints=np.zeros((len(arm.positions), 1), int))
+    add(app, arm).bind([app.scene.add(position=AHEAD)])
+
+
+def morph(app, folder):
+    ball = ot.box(0.2)
+    ball.update(morphs={"swell": ball.positions})
+    add(app, ball).morphs["swell"] = 1
+
+
+def shadow(app, folder):
+    add(app)
+    app.scene.sun.shadows = True
+
+
+def effects(app, folder):
+    app.scene.effects.underwater, app.scene.fog.distance = 1, 20
+    app.scene.effects.flash("red")
+
+
+def glsl(app, folder):
+    # A driver keeps on the disk what it has compiled, so each run has code that it has never seen.
+    code = f"void fragment(inout Fragment f) {{ f.emission = vec3({time.time() % 1:.9f}); }}"
+    add(app, material=ot.Material(shader=ot.Shader(fragment=code)))
+
+
+def in_background(name, **options):
+    return lambda app, folder: app.scene.load_in_background(
+        folder / name, position=AHEAD, **options
+    )
+
+
+def task(app, folder):
+    app.task(app.wait.seconds(0.1))
+
+
+CASES = {
+    "nothing": lambda app, folder: None,
+    "a node": lambda app, folder: add(app),
+    "a solid node": lambda app, folder: add(app, solid=True),
+    "a rigid body": lambda app, folder: add(app, mass=1, grabbable=True),
+    "a joint": joint,
+    "a sound": lambda app, folder: app.audio.play(ot.Sound(np.ones(4800), rate=44_100), at=AHEAD),
+    "text": lambda app, folder: app.ui.text("Größe → 1.5 m, quickly", position=AHEAD),
+    "a panel": panel,
+    "the HUD": lambda app, folder: app.hud.text("Score: 0"),
+    "a pick": pick,
+    "a batch": batch,
+    "points": lambda app, folder: add(app, ot.points(np.eye(3))),
+    "a texture": lambda app, folder: add(app, texture=np.ones((256, 256, 4))),
+    "a skin": skin,
+    "a morph": morph,
+    "a light": lambda app, folder: app.scene.add_light(position=AHEAD),
+    "shadows": shadow,
+    "effects": effects,
+    "water": lambda app, folder: app.add_water(1, (0, 1, -2)),
+    "your own GLSL": glsl,
+    "a task": task,
+    "a logged value": lambda app, folder: app.recorder.log(value=1),
+    "scene.load, a character": lambda app, folder: app.scene.load(folder / "character.glb").play(),
+    "scene.load, 2,000 meshes": lambda app, folder: app.scene.load(folder / "meshes.glb"),
+    "scene.load, one large mesh": lambda app, folder: app.scene.load(folder / "large.glb"),
+    "in the background, a character": in_background("character.glb"),
+    "in the background, 2,000 meshes": in_background("meshes.glb"),
+    "in the background, 2,000 solid meshes": in_background("meshes.glb", solid=True),
+    "in the background, one large mesh": in_background("large.glb"),
+    "in the background, one large solid mesh": in_background("large.glb", solid=True),
+}
+
+
+def measure(name, folder):
+    app, results, frames = ot.App(), [], []
+    app.scene.sun.shadows = False
+    app.scene.add(ot.plane(10))
+    app.update(lambda frame: frame.index == 10 and results.append(CASES[name](app, folder)))
+    with app.start(ot.Desktop(stereo=True, size=(128, 64), samples=1)) as device:
+        while len(frames) < 40 or not getattr(results[0], "done", True):
+            app.step()
+            frames.append(device.stats.cpu)
+    print(json.dumps({"ms": 1000 * max(frames[10:])}))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rasterise", action="store_true")
+    parser.add_argument("--rounds", type=int, default=ROUNDS)
+    parser.add_argument("words", nargs="*", help="only the cases whose names have one of these")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        generate = Path(__file__).parent / "models/generate.py"
+        subprocess.run([sys.executable, generate, folder], check=True)
+        for name in CASES:
+            if any(word in name for word in options.words or [""]):
+                least = min(
+                    milliseconds(__file__, "--case", name, folder, rasterise=options.rasterise)
+                    for _ in range(options.rounds)
+                )
+                print(f"{name:<42}{least:8.1f} ms", flush=True)
+
+
+if __name__ == "__main__":
+    measure(sys.argv[2], Path(sys.argv[3])) if sys.argv[1:2] == ["--case"] else main()
