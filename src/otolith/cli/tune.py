@@ -1,8 +1,117 @@
 """The `tune` command."""
 
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter, validators
+
+from otolith.cli.session import SessionOptions
 from otolith.errors import OtolithError
 
+if TYPE_CHECKING:
+    from otolith.tuning import Tunable, Tuner
 
-def tune() -> None:
-    """Not built yet."""
-    raise OtolithError("`otolith tune` is not built yet.")
+Method = Literal["bayesian", "genetic"]
+Seed = Annotated[int, Parameter(validator=validators.Number(gte=0, lt=2**63))]
+
+_DEFAULTS = SessionOptions()
+
+
+def tune(
+    target: str,
+    /,
+    *arguments: str,
+    method: Method | None = None,
+    seed: Seed | None = None,
+    sitting: Path | None = None,
+    output: Path | None = None,
+    options: SessionOptions = _DEFAULTS,
+) -> None:
+    """Tune the dolphins, or your own app, by your own judgement or by a crowd's.
+
+    Parameters
+    ----------
+    target
+        "dolphins", or a Python file that makes an otolith.tuning.Tunable.
+    arguments
+        The script's own. Put `--` before any that begin with a dash.
+    method
+        How candidates are chosen. By default it is bayesian, which needs far fewer ratings.
+    seed
+        For the choice of candidates.
+    sitting
+        Where your ratings are kept, and resumed from. By default, NAME.sitting.json.
+    output
+        Where the menu exports to. By default, the Tunable's file, or NAME.values.json.
+    """
+    name, build = _find(target, arguments, dolphins=3)
+
+    from otolith.tuning.studio.studio import Studio
+
+    launch, tunable = options.launch(), build()
+    sitting = sitting or Path(f"{name}.sitting.json")
+    output = output or tunable.file or Path(f"{name}.values.json")
+    if output.resolve() == sitting.resolve():
+        raise OtolithError(f"The sitting and the output cannot both be {output}.")
+    tuner = _resume(tunable, sitting, method) or _begin(tunable, method, seed)
+    with Studio(tunable, tuner, export_to=output, save_to=sitting), launch.applied():
+        print(f"Point to select, thumbs up or down to rate, and wave to dismiss.\n{_ON_A_DESKTOP}")
+        tunable.app.run()
+    print(f"{len(tuner.judgements)} rated so far, in {sitting}. Run this again to go on.")
+
+
+_ON_A_DESKTOP = "In a window: click to select, and press 2 for thumbs up or 1 for thumbs down."
+
+
+def _find(
+    target: str, arguments: Sequence[str], dolphins: int
+) -> tuple[str, Callable[[], "Tunable"]]:
+    """Its name, and a function that builds it afresh."""
+    if target == "dolphins":
+        if arguments:
+            raise OtolithError(f"The dolphins take no arguments, and were given {arguments[0]}.")
+        from otolith.demos.dolphins import tunable
+
+        return target, functools.partial(tunable, dolphins)
+    if not Path(target).is_file():
+        raise OtolithError(f'There is no script {target}. Give a Python file, or "dolphins".')
+    return Path(target).stem, functools.partial(_load, Path(target), arguments)
+
+
+def _load(script: Path, arguments: Sequence[str]) -> "Tunable":
+    from otolith.testing import load_app
+    from otolith.tuning import Tunable
+
+    tunable = Tunable.of(load_app(script, *arguments))
+    if tunable is None or not tunable.subjects:
+        raise OtolithError(
+            f"{script} has nothing to tune. Before app.run(), add: "
+            'values = otolith.tuning.Tunable(app, [Parameter("speed", 0, 5)]).add()'
+        )
+    return tunable
+
+
+def _resume(tunable: "Tunable", sitting: Path, method: Method | None) -> "Tuner | None":
+    from otolith.tuning import Tuner
+
+    if not sitting.exists():
+        return None
+    afresh = "To start afresh, give another file as --sitting."
+    try:
+        tuner = Tuner.load(sitting, tunable.parameters)
+    except OtolithError as error:
+        raise OtolithError(f"{str(error).rstrip('.')}. {afresh}") from None
+    if method not in (None, tuner.method):
+        raise OtolithError(f"{sitting} was begun with the {tuner.method} method. {afresh}")
+    return tuner
+
+
+def _begin(tunable: "Tunable", method: Method | None, seed: int | None) -> "Tuner":
+    from otolith.tuning import Tuner
+
+    tuner = Tuner(tunable.parameters, method or "bayesian", seed)
+    if tunable.loaded:
+        tuner.start_from(tunable.loaded)
+    return tuner

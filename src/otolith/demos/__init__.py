@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from otolith import App
 
-Name = Literal["garden", "comfort", "playground"]
+Name = Literal["garden", "comfort", "playground", "dolphins"]
 
 
 def build(name: Name) -> "App":

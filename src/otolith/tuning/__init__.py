@@ -4,6 +4,16 @@ from otolith.tuning.background import BackgroundTuner
 from otolith.tuning.files import load_values
 from otolith.tuning.judgement import Candidate, Judgement
 from otolith.tuning.parameter import Parameter
+from otolith.tuning.studio.tunable import Subject, Tunable
 from otolith.tuning.tuner import Tuner
 
-__all__ = ["BackgroundTuner", "Candidate", "Judgement", "Parameter", "Tuner", "load_values"]
+__all__ = [
+    "BackgroundTuner",
+    "Candidate",
+    "Judgement",
+    "Parameter",
+    "Subject",
+    "Tunable",
+    "Tuner",
+    "load_values",
+]

@@ -83,6 +83,11 @@ class Interface:
         self._panels.append(panel)
         return panel
 
+    @property
+    def dragging(self) -> bool:
+        """Whether a slider is being held."""
+        return any(pointer.dragging for pointer in (*self._pointers, self._aim))
+
     # The rest is for the engine.
 
     def ignore(self, panel: "Panel") -> None:

@@ -66,6 +66,10 @@ class Pointer:
                 self._dragging = spot.panel, widget, spot.x - x
         return spot
 
+    @property
+    def dragging(self) -> bool:
+        return self._dragging is not None
+
     def rest(self) -> None:
         """What is held down when it next points at something is not a press."""
         self._down, self._dragging, self._poking = True, None, None

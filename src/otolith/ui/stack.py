@@ -1,11 +1,13 @@
 """Widgets one after another, down or across, and the calls that add them."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from otolith.assets import ColorLike
 from otolith.scene import Node
 from otolith.signals import callback
+from otolith.spatial import positive
 from otolith.ui import style
 from otolith.ui.controls import Button, Choice, Field, Slider, Toggle
 from otolith.ui.displays import Label, Picture
@@ -76,9 +78,9 @@ class Holder:
         """Nothing is chosen until `value` is given or someone chooses."""
         return _listened(self._holder().add(Choice, label, options, value), on_change)
 
-    def columns(self) -> "Stack":
-        """What is added to this stands side by side, and shares the width equally."""
-        return self._holder().add(Stack, True)
+    def columns(self, *shares: float) -> "Stack":
+        """What is added to this stands side by side. Each takes its share of the width, or 1."""
+        return self._holder().add(Stack, True, [positive(it, "a column's share") for it in shares])
 
     def section(self) -> "Stack":
         """What is added to this can be hidden, disabled or removed together."""
@@ -91,10 +93,12 @@ class Holder:
 
 
 class Stack(Widget, Holder):
-    def __init__(self, panel: "Panel", parent: Node, across: bool) -> None:
+    def __init__(
+        self, panel: "Panel", parent: Node, across: bool, shares: Sequence[float] = ()
+    ) -> None:
         super().__init__(panel, parent)
         self.widgets: list[Widget] = []
-        self._across = across
+        self._across, self._shares = across, shares
 
     def add(self, kind: type[W], *arguments: object) -> W:
         before = self.node.children
@@ -110,14 +114,16 @@ class Stack(Widget, Holder):
 
     def arrange(self, width: float) -> None:
         self.widgets = [widget for widget in self.widgets if not widget.node.removed]
-        shown = [widget for widget in self.widgets if widget.visible]
-        each = (width + style.GAP) / (len(shown) if self._across and shown else 1)
-        self.width, self.height = width, 0.0
-        for index, widget in enumerate(shown):
-            widget.arrange(max(each - style.GAP, 0.1))
+        shares = zip(self.widgets, chain(self._shares, repeat(1.0)), strict=False)
+        shown = {widget: share for widget, share in shares if widget.visible}
+        each = (width + style.GAP) / (sum(shown.values()) if self._across and shown else 1)
+        self.width, self.height, left = width, 0.0, 0.0
+        for index, (widget, share) in enumerate(shown.items()):
+            widget.arrange(max(each * share - style.GAP, 0.1))
             top = 0.0 if self._across or not index else self.height + style.GAP
-            put(widget.node, index * each * self._across, -top)
+            put(widget.node, left, -top)
             self.height = max(self.height, top + widget.height)
+            left += each * share * self._across
 
     def find(self, x: float, y: float) -> tuple[Widget, float, float] | None:
         return find_among(self.widgets, x, y) if self._enabled else None

@@ -1,0 +1,62 @@
+"""One frame in the life of every dolphin, as one kernel."""
+
+from typing import Any
+
+from otolith.creatures import steering
+from otolith.creatures.dolphin import manner
+from otolith.creatures.dolphin.mind import ROAMING, choose, keep_clear, pursue, spare_the_player
+from otolith.creatures.pool import Bounds, headroom, inside
+from otolith.creatures.shapes import Array
+from otolith.creatures.steering import eased, store, vector
+from otolith.jit import borrowing_kernel
+from otolith.spatial.kernels import V3, add, times
+
+DICE = 11
+"""The random numbers that each takes on each frame."""
+
+
+@borrowing_kernel
+def live(
+    agents: Any,
+    nearby: Any,
+    minds: Any,
+    traits: Any,
+    strokes: Any,
+    rotations: Array,
+    dice: Array,
+    obstacles: Array,
+    pool: Bounds,
+    head: V3,
+    facing: float,
+    dt: float,
+) -> int:
+    """Returns how many have begun a call."""
+    calls = 0
+    for index in range(len(agents)):
+        agent, mind, own, stroke = agents[index], minds[index], traits[index], strokes[index]
+        mind.clock += dt
+        manner.take_on(agent, stroke, mind, own)
+        if mind.patience <= 0:
+            choose(index, agents, minds, own, pool, facing, dice[index, :5])
+
+        wanted = pursue(index, agents, minds, own, pool, head, dt)
+        straying = steering.wander(agent, dice[index, 5], dice[index, 6], dt)
+        wanted = add(wanted, times(straying, 1.5 * own.wandering * (mind.activity == ROAMING)))
+        wanted = add(wanted, keep_clear(agent, own, head, obstacles, vector(nearby[index].away)))
+        steering.move(agent, add(wanted, steering.stay_in(agent, pool)), pool, dt)
+        spare_the_player(agent, head)
+        store(agent.position, inside(pool, vector(agent.position), agent.reach, headroom(agent)))
+
+        manner.roll(stroke, mind, own, dice[index, 7], dt)
+        manner.chatter(mind, own, dice[index, 8:], dt)
+        manner.look(agent, stroke, own, head, dt)
+        manner.move_limbs(agent, stroke, mind, own, rotations[index])
+        calls += mind.call >= 0
+    return calls
+
+
+@borrowing_kernel
+def grow_into(present: Array, wanted: Array, dt: float) -> None:
+    """New values come in over a moment, or a change of stroke would jerk the body."""
+    for index in range(len(present)):
+        present[index] = eased(present[index], wanted[index], 8.0 * dt)

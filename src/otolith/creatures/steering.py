@@ -1,0 +1,183 @@
+"""The steering behaviours of Reynolds (1999), for one agent, inside a kernel.
+
+Each returns the change of velocity that it wants, and the sum of several goes to `move`. An agent
+has a heading and a speed, as an animal does, and so it turns round where a particle would reverse.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from otolith.creatures.pool import Bounds, headroom, inside
+from otolith.jit import routine
+from otolith.spatial.kernels import V3, add, dot, times
+
+AGENT = np.dtype(
+    [
+        ("position", "f8", 3),
+        ("forward", "f8", 3),
+        ("yaw", "f8"),  # radians, as is the pitch
+        ("pitch", "f8"),
+        ("speed", "f8"),
+        # How fast those three are changing.
+        ("turning", "f8"),
+        ("climbing", "f8"),
+        ("surge", "f8"),
+        ("whim", "f8", 2),  # where wandering has got to, leftward and upward
+        # Its limits.
+        ("min_speed", "f8"),
+        ("max_speed", "f8"),
+        ("acceleration", "f8"),
+        ("braking", "f8"),
+        ("turn_rate", "f8"),  # degrees a second
+        ("steepness", "f8"),  # degrees
+        ("spacing", "f8"),  # the distance that it keeps from others
+        ("reach", "f8"),  # the radius of its body
+    ]
+)
+
+NOTHING = 0.0, 0.0, 0.0
+
+
+@routine
+def vector(row: Any) -> V3:
+    return row[0], row[1], row[2]
+
+
+@routine
+def store(row: Any, value: V3) -> None:
+    row[0], row[1], row[2] = value
+
+
+@routine
+def between(start: V3, end: V3) -> V3:
+    return end[0] - start[0], end[1] - start[1], end[2] - start[2]
+
+
+@routine
+def length(v: V3) -> float:
+    return math.sqrt(dot(v, v))
+
+
+@routine
+def clamp(value: float, limit: float) -> float:
+    return min(max(value, -limit), limit)
+
+
+@routine
+def eased(value: float, goal: float, step: float) -> float:
+    """`step` is the time that passes over the time constant."""
+    return value + (goal - value) * step / (1.0 + step)
+
+
+@routine
+def wrapped(angle: float) -> float:
+    return angle - math.tau * math.floor(angle / math.tau + 0.5)
+
+
+@routine
+def velocity(agent: Any) -> V3:
+    return times(vector(agent.forward), agent.speed)
+
+
+@routine
+def seek(agent: Any, target: V3, speed: float) -> V3:
+    way = between(vector(agent.position), target)
+    return between(velocity(agent), times(way, speed / (length(way) + 1e-9)))
+
+
+@routine
+def stopping_speed(agent: Any, distance: float) -> float:
+    """From which it can stop with room to spare. It falls to zero gently at the end."""
+    return min(math.sqrt(agent.braking * distance), distance)
+
+
+@routine
+def arrive(agent: Any, target: V3, speed: float) -> V3:
+    distance = length(between(vector(agent.position), target))
+    return seek(agent, target, min(speed, stopping_speed(agent, distance)))
+
+
+@routine
+def wander(agent: Any, left: float, up: float, dt: float) -> V3:
+    """A sideways pull that takes a random walk. `left` and `up` are random, from 0 to 1."""
+    whim, kick = agent.whim, 3.0 * math.sqrt(dt)
+    whim[0] = whim[0] / (1.0 + dt) + kick * (left - 0.5)
+    whim[1] = whim[1] / (1.0 + dt) + kick * (up - 0.5)
+    pull = agent.forward[2] * whim[0], 0.4 * whim[1], -agent.forward[0] * whim[0]
+    return times(pull, max(agent.speed, 0.2 * agent.max_speed))
+
+
+@routine
+def foresight(agent: Any) -> float:
+    """The metres ahead in which it could turn aside."""
+    return float(agent.reach + 1.5 * agent.speed / math.radians(agent.turn_rate))
+
+
+@routine
+def avoid(agent: Any, centre: V3, radius: float) -> V3:
+    """Swerve from a sphere that lies in its path, and the harder the nearer it is."""
+    way, forward, sight = (
+        between(vector(agent.position), centre),
+        vector(agent.forward),
+        foresight(agent),
+    )
+    ahead = dot(way, forward)
+    if not -radius < ahead < sight + radius:
+        return NOTHING
+    aside = between(way, times(forward, max(ahead, 0.0)))
+    miss, clear = length(aside), radius + 0.4 * agent.reach
+    if miss >= clear:
+        return NOTHING
+    if miss < 1e-6:  # dead ahead
+        aside, miss = (1e-6 * forward[2], 0.0, -1e-6 * forward[0]), 1e-6
+    urgency = 4.0 * (1.0 - miss / clear) * (1.0 - max(ahead, 0.0) / (sight + radius))
+    return times(aside, urgency * max(agent.speed, 0.5) / miss)
+
+
+@routine
+def stay_in(agent: Any, pool: Bounds) -> V3:
+    """Turn back from where it would soon be, if that is outside."""
+    sight = min(foresight(agent), 0.5 * pool[2])
+    soon = add(vector(agent.position), times(vector(agent.forward), sight))
+    back = between(soon, inside(pool, soon, agent.reach, headroom(agent)))
+    return times((back[0], 0.3 * back[1], back[2]), 3.0 * max(agent.speed, 0.5) / sight)
+
+
+@routine
+def move(agent: Any, steering: V3, pool: Bounds, dt: float) -> None:
+    """Turn and speed up as far as its limits allow, and then advance. It never leaves the pool."""
+    wanted = add(velocity(agent), steering)
+    speed, level = length(wanted), math.sqrt(wanted[0] ** 2 + wanted[2] ** 2)
+    change = min(max(speed, agent.min_speed), max(agent.max_speed, agent.min_speed)) - agent.speed
+    change = min(max(change / max(dt, 0.25), -agent.braking), agent.acceleration)
+    agent.speed += change * dt
+    agent.surge = eased(agent.surge, change, 4.0 * dt)
+
+    # However clumsy it is, it can turn inside the pool.
+    limit = max(math.radians(agent.turn_rate), agent.speed / (0.35 * pool[2]))
+    limit *= min(speed / (0.05 * agent.max_speed + 1e-9), 1.0)
+    off = wrapped(math.atan2(-wanted[0], -wanted[2]) - agent.yaw)
+    if abs(off) > 2.6 and off * agent.turning < 0:  # with its goal behind, it keeps to one side
+        off = -off
+    gain = 1.5 + limit
+    agent.turning = eased(agent.turning, clamp(gain * off, limit), 3.0 * gain * dt)
+    agent.yaw = wrapped(agent.yaw + agent.turning * dt)
+
+    # It levels out as it nears the floor or the surface.
+    run, room = agent.reach + 1.2 * agent.speed, headroom(agent)
+    pitch = clamp(
+        math.atan2(wanted[1], level + 0.1 * agent.max_speed), math.radians(agent.steepness)
+    )
+    height = agent.position[1]
+    pitch = min(max(pitch, (pool[3] + room - height) / run), (pool[4] - room - height) / run)
+    rate = clamp(2.0 * (pitch - agent.pitch), max(limit, 0.3))
+    agent.climbing = eased(agent.climbing, rate, 8.0 * dt)
+    agent.pitch += agent.climbing * dt
+
+    flat = math.cos(agent.pitch)
+    forward = -flat * math.sin(agent.yaw), math.sin(agent.pitch), -flat * math.cos(agent.yaw)
+    store(agent.forward, forward)
+    place = add(vector(agent.position), times(forward, agent.speed * dt))
+    store(agent.position, inside(pool, place, agent.reach, headroom(agent)))

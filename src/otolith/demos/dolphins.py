@@ -1,0 +1,52 @@
+"""Dolphins and fish over a coral reef."""
+
+import numpy as np
+
+import otolith as ot
+from otolith.creatures import Dolphin, Pod, Pool, School
+from otolith.creatures.dolphin.traits import GROUPS
+from otolith.demos.reef import OUTCROPS, add_reef
+from otolith.demos.sea import DEPTH, add_sea
+from otolith.tuning import Parameter, Subject, Tunable
+
+POOL = Pool(radius=11, floor=0.1, surface=DEPTH, center=(0, -4))
+PARAMETERS = tuple(
+    Parameter(it.name, it.low, it.high, it.step, group=group, default=it.default, about=it.about)
+    for group, traits in GROUPS.items()
+    for it in traits
+)
+
+
+def build() -> ot.App:
+    app = ot.App(seed=5)
+    pod = _add_dolphins(app, 5)
+    hunters = [dolphin.node for dolphin in pod]
+    School(app, 110, pool=Pool(7, 2.2, 6, (0, -7)), predators=hunters)
+    School(
+        app, 30, pool=Pool(2, 1.2, 2.4, (-3.6, -3.2)), size=0.13, color="#ff7a1a", predators=hunters
+    )
+    return app
+
+
+def tunable(count: int = 2) -> Tunable:
+    """The same reef without its fish, where each dolphin is a subject."""
+    app = ot.App(seed=5)
+    tunable = Tunable(app, PARAMETERS, question="How much like a real dolphin is it?")
+    for dolphin in _add_dolphins(app, count):
+        _connect(dolphin, tunable.add(dolphin.node))
+    return tunable
+
+
+def _connect(dolphin: Dolphin, subject: Subject) -> None:
+    subject.on_change(dolphin.set)
+    subject.on_call(lambda _: dolphin.call())
+    subject.on_dismiss(lambda _: dolphin.dismiss())
+
+
+def _add_dolphins(app: ot.App, count: int) -> Pod:
+    add_sea(app)
+    add_reef(app)
+    pod = Pod(app, count, pool=POOL)
+    x, z, radius = OUTCROPS.T
+    pod.avoid(np.c_[x, 0 * x, z], 1.2 * radius)
+    return pod

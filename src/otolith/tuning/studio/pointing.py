@@ -1,0 +1,95 @@
+"""Picking a subject out by pointing at it, and marking the one that is picked."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import otolith as ot
+from otolith.interaction.hands import WorkingHand
+from otolith.tuning.studio.tunable import Subject
+
+_FORGIVENESS = math.radians(4)  # by which a ray may miss something that is small, far or fast
+_DWELL = 0.3  # seconds, since a finger sweeps over things on its way to the menu
+_MARK = "#ffd43b"
+
+
+class _Target:
+    """A subject's node, as the sphere round it."""
+
+    def __init__(self, node: ot.Node) -> None:
+        low, high = node.bounds
+        self.node, self.radius = node, max(high - low) / 2
+        self._offset = node.world_pose.inverse().apply(low.lerp(high, 0.5))
+
+    @property
+    def centre(self) -> ot.Vec3:
+        return self.node.world_pose.apply(self._offset)
+
+    def miss(self, ray: ot.Pose) -> float:
+        """From 0 for a ray through its middle, to 1 for one that is only just near enough."""
+        if self.node.removed or not self.node.shown:
+            return math.inf
+        way = self.centre - ray.position
+        angle = math.atan2(way.cross(ray.forward).length, way.dot(ray.forward))
+        return angle / (math.atan2(self.radius, way.length) + _FORGIVENESS)
+
+
+class Pointing:
+    """A finger or a grip picks what it stays on. A trigger, a pinch or a click picks at once."""
+
+    def __init__(
+        self, app: ot.App, subjects: Sequence[Subject], pick: Callable[[int], object]
+    ) -> None:
+        self._app, self._pick = app, pick
+        self._targets = [_Target(it.node) for it in subjects if it.node and len(subjects) > 1]
+        self._dwelling: dict[str, tuple[int | None, float]] = {}
+        self._pressing: dict[str, bool] = {}
+        self._mark = app.scene.fixture(
+            app.scene.add(
+                ot.cone(0.5, 1), rotation=ot.Quat.from_euler(roll=180), color=_MARK, unlit=True,
+                casts_shadow=False, visible=False, name="selected",
+            )
+        )  # fmt: skip
+
+    def update(self, frame: ot.Frame, selected: int | None) -> None:
+        if not self._targets:
+            return
+        for hand in self._app.hands:
+            self._follow(hand, frame)
+        target = None if selected is None else self._targets[selected]
+        self._mark.visible = bool(target and not target.node.removed)
+        if target and self._mark.visible:
+            centre = target.centre
+            size = 0.025 * centre.distance(self._app.player.head.position)
+            above = min(target.radius, 0.7 * math.sqrt(target.radius)) + size
+            self._mark.position, self._mark.scale = centre + (0, above, 0), size
+
+    def remove(self) -> None:
+        self._mark.remove()
+
+    def _follow(self, hand: WorkingHand, frame: ot.Frame) -> None:
+        # The player's aim is the right hand's, unless a mouse or a gamepad has taken it over.
+        app, leads = self._app, hand.side == "right"
+        pressing = hand.pressing or (leads and frame.held("gamepad.a"))
+        pressed, self._pressing[hand.side] = (
+            pressing > self._pressing.get(hand.side, True),
+            pressing,
+        )
+        on_menu = hand.busy or (leads and app.ui.aimed_distance is not None)
+        found = None
+        if (hand.place.tracked or pressing) and not (on_menu or hand.held):
+            ray = app.player.aim if leads else hand.place.aim
+            miss, found = min((it.miss(ray), index) for index, it in enumerate(self._targets))
+            found = found if miss < 1 else None
+        if found is not None and (
+            hand.gesture in ("point", "pinch") or not hand.place.input.joints
+        ):
+            hand.pointed_at = self._targets[found].centre
+
+        dwelt_on = found if hand.gesture == "point" else None
+        before, seconds = self._dwelling.get(hand.side, (None, 0.0))
+        seconds = seconds if dwelt_on == before else 0.0
+        self._dwelling[hand.side] = dwelt_on, seconds + frame.dt
+        dwelt = dwelt_on is not None and seconds < _DWELL <= seconds + frame.dt
+        if found is not None and (pressed or dwelt):
+            hand.place.vibrate(0.4, 0.03)
+            self._pick(found)
