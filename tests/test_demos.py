@@ -31,5 +31,8 @@ def test_the_comfort_course_can_be_walked():
         walker.go(0, 1, 0)
         assert walker.push((0, 1), 3)[-1, 2] < -4
         app.player.ride(app.scene.find("cart"))
-        walker.wait(2)
+        walker.wait(1)
+        assert not app.player.velocity.length
+        walker.device.left.stick = 0, 1
+        walker.wait(1)
         assert app.player.velocity.length == pytest.approx(2, rel=0.05)

@@ -1,9 +1,7 @@
 """The commands that show a scene."""
 
 import dataclasses
-import runpy
 import sys
-import traceback
 from pathlib import Path
 
 from otolith import demos
@@ -29,39 +27,16 @@ def run(script: Path, /, *arguments: str, options: SessionOptions = _DEFAULTS) -
     arguments
         The script's own. Put `--` before any that begin with a dash.
     """
-    from otolith import App
+    from otolith.app.scripts import run_script, script_traceback
 
-    if not script.is_file():
-        raise OtolithError(f"There is no script {script}.")
     launch = options.launch()
-    sys.argv = [str(script), *arguments]
-    sys.path.insert(0, str(script.resolve().parent))
     try:
-        with launch.applied():
-            names = runpy.run_path(str(script), run_name="__main__")
-            if not launch.sessions:
-                apps = {value for value in names.values() if isinstance(value, App)}
-                if len(apps) != 1:
-                    raise OtolithError(
-                        f"{script} ran no app, and has {len(apps)} at its top level. "
-                        "Call app.run()."
-                    )
-                apps.pop().run()
+        run_script(script, arguments, launch)
     except OtolithError:
         raise
     except Exception as error:
-        _print_from_script(error, script)
+        print(script_traceback(error, script), end="", file=sys.stderr)
         sys.exit(1)
-
-
-def _print_from_script(error: Exception, script: Path) -> None:
-    """The traceback that `python script` would give, without the command's frames above it."""
-    level = error.__traceback__
-    while level and level.tb_frame.f_code.co_filename != str(script):
-        level = level.tb_next
-    if not (level or isinstance(error, SyntaxError)):  # the command called `run` for the script
-        level = error.__traceback__
-    traceback.print_exception(type(error), error, level)
 
 
 def view(

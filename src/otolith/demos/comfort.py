@@ -66,22 +66,29 @@ def _add_lift(app: ot.App) -> None:
 
     @app.update
     def rise_and_fall(frame: ot.Frame) -> None:
-        share = min(max(0.5 - 0.7 * math.cos(frame.time / 2), 0), 1)
+        """At under a quarter of a metre a second, since nobody on it has any say."""
+        share = min(max(0.5 - 0.6 * math.cos(frame.time / 5), 0), 1)
         lift.position = (4.01, share * (DECK - 0.05) - 0.025, -8)
 
 
 def _add_cart(app: ot.App) -> ot.Node:
-    """It goes round while someone is on it, until they pull a trigger."""
+    """It goes round while its rider pushes the left stick, until they pull a trigger."""
     cart, angle = app.scene.add(position=TRACK_CENTRE + (TRACK_RADIUS, 0.2, 0), name="cart"), 0.0
     block(app.scene, (-0.8, -0.15, -1), (0.8, 0, 1), color=COLORS[0], parent=cart)
     block(app.scene, (-0.8, 0, -1), (0.8, 0.8, -0.9), color=COLORS[0], parent=cart)
-    app.ui.text("Pull a trigger to get off", size=0.09, position=(0, 0.62, -0.89), parent=cart)
+    app.ui.text(
+        "Push the left stick to go.\nPull a trigger to get off.",
+        size=0.09,
+        position=(0, 0.62, -0.89),
+        parent=cart,
+    )
 
     @app.update
     def drive(frame: ot.Frame) -> None:
         nonlocal angle
         if app.player.vehicle:
-            angle += math.degrees(4 * app.comfort.intensity * frame.dt / TRACK_RADIUS)
+            speed = 4 * app.comfort.intensity * (frame.inputs.left.stick[1] > 0.3)
+            angle += math.degrees(speed * frame.dt / TRACK_RADIUS)
             if frame.pressed("left.trigger") or frame.pressed("right.trigger"):
                 app.player.teleport((0, 0, 0), heading=0, transition="fade")
         place = TRACK_CENTRE + ot.Quat.from_euler(angle).apply((TRACK_RADIUS, 0.2, 0))

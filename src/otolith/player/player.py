@@ -1,5 +1,6 @@
 """What `app.player` is."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Literal
 
@@ -17,7 +18,7 @@ Kind = Literal["cut", "blink", "fade", "dissolve"]
 class Player:
     """The app moves the room that the person stands in. It cannot move their head within it."""
 
-    __slots__ = ("_motion", "_scene", "comfort", "left", "on_bump", "right")
+    __slots__ = ("_motion", "_scene", "comfort", "left", "moved_by", "on_bump", "right")
 
     def __init__(self, scene: Scene, motion: PlayerMotion) -> None:
         self._scene, self._motion = scene, motion
@@ -25,6 +26,8 @@ class Player:
         self.left, self.right = motion.hands
         self.on_bump = motion.on_bump
         """The head or the body has run into something solid."""
+        self.moved_by: tuple[str, int] | None = None
+        """The file and line that last teleported, seated or resized them."""
 
     def __repr__(self) -> str:
         return "<Player>"
@@ -79,6 +82,16 @@ class Player:
         return self._motion.turn_rate
 
     @property
+    def cuts(self) -> int:
+        """Rises at each jump of the rig, such as a teleport, a snap turn or a change of size."""
+        return self._motion.rig.cuts
+
+    @property
+    def teleport_target(self) -> Vec3 | None:
+        """Where letting go of the stick would put them, while it aims at somewhere that it may."""
+        return self._motion.mover.teleporter.target
+
+    @property
     def vignette(self) -> float:
         """How far it has closed, from 0 to 1."""
         return self._motion.veils.vignette
@@ -99,6 +112,7 @@ class Player:
             positive(scale, "world_scale"), "world_scale", 1e-6, 1e9
         )
         self._motion.stance.fit()
+        self.moved_by = _caller()
 
     @property
     def scale(self) -> float:
@@ -116,6 +130,7 @@ class Player:
             None if metres is None else number(metres, "eye_height", 0.3, 10)
         )
         self._motion.stance.fit()
+        self.moved_by = _caller()
 
     @property
     def height_offset(self) -> float:
@@ -134,6 +149,11 @@ class Player:
     @property
     def vehicle(self) -> Node | None:
         return self._motion.ride.node if self._motion.ride else None
+
+    @property
+    def worn(self) -> Model | None:
+        avatar = self._motion.wardrobe.avatar
+        return avatar.model if avatar else None
 
     def limit(
         self,
@@ -158,6 +178,7 @@ class Player:
         """Stand them at a point, or as near as there is room. `heading` is the way to face."""
         point = vec3(floor_point, "floor_point")
         heading = None if heading is None else number(heading, "heading")
+        self.moved_by = _caller()
         return self.transition(
             lambda: self._motion.teleport(point, heading, new_start=True), transition
         )
@@ -177,6 +198,7 @@ class Player:
             raise TypeError(f"ride takes a node, not {node!r}. To get off, call dismount()")
         self._scene.check_member(node)
         self._motion.mount(node, tilt)
+        self.moved_by = _caller()
 
     def dismount(self) -> None:
         """Get off, where the vehicle now is. Teleporting gets off too."""
@@ -235,3 +257,8 @@ class Player:
     def alignment_error(self) -> float | None:
         """How far each aligned point is from its match, or None while the room is not aligned."""
         return self._motion.alignment.error
+
+
+def _caller() -> tuple[str, int]:
+    frame = sys._getframe(2)
+    return frame.f_code.co_filename, frame.f_lineno

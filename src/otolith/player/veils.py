@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from otolith.assets import Material, Mesh, lathe
 from otolith.scene import Node, Scene
@@ -16,6 +17,7 @@ VIGNETTE_ORDER, FADE_ORDER = 100, 200
 
 _DISTANCE = 100.0
 _OPEN, _CLOSED = 75.0, 30.0  # degrees from the centre to where the vignette begins
+_FEATHER = 0.6  # how much further out it is black, as a share of the tangent
 _CLOSING, _OPENING = 0.08, 0.4  # seconds
 _FULL_SPEED, _FULL_TURN = 1.2, 45.0
 _UNFELT = 0.03
@@ -36,7 +38,7 @@ class Veils:
         vignette = min(max(wanted, self.vignette - dt / _OPENING), self.vignette + dt / _CLOSING)
         if vignette != self.vignette:
             self.vignette, iris = vignette, self._node("vignette")
-            width = math.tan(math.radians(_OPEN + (_CLOSED - _OPEN) * vignette))
+            width = _aperture(vignette)
             iris.visible, iris.scale = vignette > 0, (width, width, 1.0)
         if blink != self.blink:
             self.blink, lids = blink, self._node("eyelids")
@@ -67,6 +69,16 @@ class Veils:
         return self._nodes[name]
 
 
+def openness(tangents: NDArray[np.float64], vignette: float) -> NDArray[np.float64]:
+    """How much a vignette lets through, at angles from the centre that have these tangents."""
+    edge = _aperture(vignette) if vignette else math.inf
+    return np.clip(1 - (tangents / edge - 1) / _FEATHER, 0, 1)
+
+
+def _aperture(vignette: float) -> float:
+    return math.tan(math.radians(_OPEN + (_CLOSED - _OPEN) * vignette))
+
+
 def _opacity(darkness: float) -> float:
     """Blending is in linear light, where half opacity looks hardly dimmed."""
     return float(1 - (1 - darkness) ** 2.2)
@@ -79,7 +91,7 @@ def _shell() -> Mesh:
 def _iris() -> Mesh:
     """Black all round, but for a soft hole that begins 45° from straight ahead."""
     shares, segments = np.linspace(0, 1, 6), 48
-    outline = [*((1 + 0.6 * share, 1) for share in shares), (2, 0), (0, -1)]
+    outline = [*((1 + _FEATHER * share, 1) for share in shares), (2, 0), (0, -1)]
     mesh = lathe(np.array(outline) * _DISTANCE, segments=segments)
     alpha = np.repeat([*map(_opacity, shares), 1, 1], segments + 1)
     forward = Quat.from_euler(pitch=-90)

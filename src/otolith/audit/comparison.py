@@ -1,0 +1,87 @@
+"""Two runs side by side."""
+
+import os
+from typing import Literal, NamedTuple
+
+from otolith.audit.report import Result, read_result
+from otolith.audit.rules import RULES
+from otolith.audit.rules.rule import SEVERITIES, Severity
+
+_ALIKE = 0.1  # figures that differ by a smaller share are taken to be the same
+
+
+class Standing(NamedTuple):
+    """Of one rule in one run."""
+
+    severity: Severity | Literal["clean", "waived", "unchecked"]
+    seconds: float = 0.0
+    """Spent at that severity."""
+    share: float = 0.0
+    """Of the run, so that runs of different lengths compare."""
+
+    def __str__(self) -> str:
+        return f"{self.severity}, {self.seconds:.1f} s" if self.severity in SEVERITIES else self[0]
+
+
+class Change(NamedTuple):
+    rule: str
+    before: Standing
+    after: Standing
+    verdict: Literal["worse", "better", "same", "unknown"]
+
+
+class Comparison(NamedTuple):
+    before: str
+    after: str
+    changes: list[Change]
+    """For each rule that either run has a finding of."""
+    measures: dict[str, tuple[float, float]]
+    """Those that differ."""
+
+    @property
+    def worse(self) -> list[str]:
+        return [change.rule for change in self.changes if change.verdict == "worse"]
+
+    def __str__(self) -> str:
+        from otolith.audit.output.text import comparison
+
+        return comparison(self)
+
+
+def compare(
+    before: Result | str | os.PathLike[str], after: Result | str | os.PathLike[str]
+) -> Comparison:
+    """Each is a result, or its JSON file."""
+    old, new = (it if isinstance(it, Result) else read_result(it) for it in (before, after))
+    found = {finding.rule for finding in (*old.findings, *new.findings)}
+    standings = {rule: (_standing(old, rule), _standing(new, rule)) for rule in RULES}
+    changes = [Change(rule, *it, _verdict(*it)) for rule, it in standings.items() if rule in found]
+    pairs = {
+        name: (it, new.measures[name]) for name, it in old.measures.items() if name in new.measures
+    }
+    differing = {name: it for name, it in pairs.items() if max(it) > 1e-3 and _differ(*it)}
+    return Comparison(old.name, new.name, changes, differing)
+
+
+def _standing(result: Result, rule: str) -> Standing:
+    if findings := result.by_rule().get(rule):
+        severity = findings[0].severity
+        seconds = sum(it.end - it.start for it in findings if it.severity == severity)
+        return Standing(severity, seconds, seconds / (result.seconds or 1))
+    if any(finding.rule == rule for finding in result.waived):
+        return Standing("waived")
+    return Standing("unchecked" if rule in result.unchecked or result.failure else "clean")
+
+
+def _verdict(before: Standing, after: Standing) -> Literal["worse", "better", "same", "unknown"]:
+    ranks = "clean", *SEVERITIES
+    if not (before.severity in ranks and after.severity in ranks):
+        return "unknown"
+    old, new = ((ranks.index(it.severity), it.share) for it in (before, after))
+    if old[0] == new[0] and not _differ(old[1], new[1]):
+        return "same"
+    return "worse" if new > old else "better"
+
+
+def _differ(first: float, second: float) -> bool:
+    return abs(first - second) > _ALIKE * max(first, second)

@@ -1,0 +1,160 @@
+"""Traces from recordings, and from other engines' motion tables."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.ndimage import median_filter
+
+from otolith.audit.trace import (
+    DEAD_ZONE,
+    FRAME,
+    HAND_CONTROLS,
+    LONGEST,
+    Flags,
+    Floats,
+    Rows,
+    Trace,
+    held_on_desk,
+    held_sticks,
+)
+from otolith.errors import FileError
+from otolith.headset import Profile
+from otolith.recording.packing import decode_changes
+from otolith.recording.reader import Reader
+from otolith.tracking import Motion
+from otolith.tracking.motion.rotations import multiply, rotate
+
+_ROWS_A_READ = 8192
+_HITCH = 0.04  # seconds
+_POSE = ("x", "y", "z", "qx", "qy", "qz", "qw")
+
+
+def is_recording(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(6) == b"SQLite"
+    except OSError as error:
+        raise FileError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def read_recording(path: Path) -> Trace:
+    file = Reader(path)
+    with file.blaming_the_file():
+        numbers, frames = _frames(file)
+        _check(frames, path)
+        frames["resumed"][1:] = np.diff(numbers) > 1
+        _add_changes(file, numbers, frames)
+        _add_events(file, numbers, frames)
+        about = file.about
+        if about["simulated"]:  # it ran flat out, so other programs will have had turns inside it
+            cost = frames["cost"]
+            cost[:] = np.where(cost > _HITCH, cost, median_filter(cost, 5))
+        ipd = Profile(**about["profile"]).ipd
+        # The usual profile stands for nobody in particular, and a headset has its own eyes.
+        known = about["simulated"] or ipd != Profile().ipd
+        return Trace(frames, ipd=ipd if known else None, latency=float(about.get("latency", 0)))
+
+
+def from_motion(motion: Motion, name: str) -> Trace:
+    head = motion.head
+    frames = np.zeros(len(head), FRAME)
+    frames["time"], frames["scale"], frames["rig"][:, 6] = head.times, 1, 1
+    frames["tracked"] = frames["real"] = np.c_[head.positions - head.positions[0], head.rotations]
+    frames["rig"][:, :3] = head.positions[0]
+    _check(frames, name)
+    steps = np.diff(head.times)
+    frames["period"], frames["resumed"][1:] = np.median(steps), steps > head.longest_step
+    remarks = [f"{motion.skipped} rows had no usable pose."] if motion.skipped else []
+    return Trace(frames, has_rig=False, remarks=remarks)
+
+
+def _check(frames: Rows, path: Path | str) -> None:
+    if len(frames) < 2:
+        raise FileError(f"{path} has fewer than two frames, so there is nothing to audit.")
+    times = frames["time"]
+    if not all(np.isfinite(frames[it]).all() for it in ("time", "rig", "scale", "tracked")):
+        raise FileError(f"{path} is damaged (a time or a pose is NaN). Use another copy of it.")
+    if times[0] < 0 or (np.diff(times) < 0).any():
+        raise FileError(f"{path} is damaged (its clock goes back). Use another copy of it.")
+    if times[-1] > LONGEST:
+        raise FileError(f"{path} lasts {times[-1] / 3600:.0f} hours. An audit takes up to 24.")
+
+
+def _frames(file: Reader) -> tuple[Rows, Rows]:
+    """A part at a time, since ten hours of all the columns are two gigabytes."""
+    ((count,),) = file.query("SELECT count(*) FROM frames")
+    numbers, frames = np.zeros(count, np.int64), np.zeros(count, FRAME)
+    done, cuts = 0, math.nan
+    sql = "SELECT frame, numbers FROM frames WHERE frame > ? ORDER BY frame LIMIT ?"
+    while rows := file.query(
+        sql, int(numbers[done - 1]) if done else -1, min(_ROWS_A_READ, count - done)
+    ):
+        part = slice(done, done := done + len(rows))
+        numbers[part] = [row[0] for row in rows]
+        table = np.frombuffer(b"".join([row[1] for row in rows]), "<f8").reshape(len(rows), -1)
+        columns = dict(zip(file.units, table.T, strict=True))
+        with np.errstate(all="ignore"):
+            _fill(frames[part], columns, file.about["simulated"])
+        frames["cut"][part], cuts = np.diff(columns["cuts"], prepend=cuts) != 0, columns["cuts"][-1]
+    return numbers, frames
+
+
+def _fill(frames: Rows, columns: dict[str, Floats], simulated: bool) -> None:
+    def side_by_side(name: str, parts: tuple[str, ...] = _POSE) -> Floats:
+        return np.column_stack([columns[f"{name}_{part}"] for part in parts])
+
+    for name in "time", "period", "vignette", "darkness", "missed":
+        frames[name] = columns[name]
+    head, rig, scale = side_by_side("head"), side_by_side("rig"), columns["rig_scale"]
+    frames["rig"], frames["scale"], back = rig, scale, rig[:, 3:] * (-1, -1, -1, 1)
+    frames["tracked"][:, :3] = rotate(back, head[:, :3] - rig[:, :3]) / scale[:, None]
+    frames["tracked"][:, 3:] = multiply(back, head[:, 3:])
+    frames["real"] = frames["tracked"]
+    frames["carried"] = side_by_side("velocity", _POSE[:3]) * columns["dt"][:, None]
+    placed, turned = (columns[f"head_{it}_valid"] > 0 for it in ("position", "orientation"))
+    frames["unknown"], frames["excused"] = ~(placed & turned), columns["paused"] > 0
+    frames["lost"] = np.where(turned, ~placed, 2) * (columns["focused"] > 0)
+    # A simulated device's pictures may be drawn by the CPU, which says nothing of a headset.
+    drawn = np.isfinite(columns["gpu"])
+    frames["cost"] = np.fmax(columns["cpu"], columns["gpu"]) * ~(drawn & simulated)
+    sticks = (columns[f"{side}_stick_{axis}"] for side in ("left", "right") for axis in "xy")
+    controls = held_sticks(*sticks)
+    for control, bit in HAND_CONTROLS.items():
+        name = control.replace(".", "_")
+        controls |= (columns.get(f"{name}_button", columns.get(name, 0)) > DEAD_ZONE) * bit
+    frames["controls"] = controls
+
+
+def _add_changes(file: Reader, numbers: Rows, frames: Rows) -> None:
+    """Each holds until the next."""
+    rows = file.query("SELECT frame, changes FROM frames WHERE changes NOT NULL ORDER BY frame")
+    state: dict[str, Any] = {}
+    spacings, held = [0.0], [0]
+    for _, text in rows:
+        state.update(decode_changes(text))
+        first, last = (state["eyes"][at].head_from_eye.position for at in (0, -1))
+        spacings.append(first.distance(last))
+        held.append(held_on_desk(state["keys"], state["mouse"], state["gamepad"]))
+    latest = np.searchsorted([row[0] for row in rows], numbers, "right")
+    frames["spacing"] = np.array(spacings, np.float32)[latest]
+    frames["controls"] |= np.array(held, np.uint32)[latest]
+
+
+def _add_events(file: Reader, numbers: Rows, frames: Rows) -> None:
+    events = file.records("events")
+    breaks = [it["frame"] for it in events if it["event"] in ("resumed", "recentered")]
+    frames["resumed"] |= np.isin(numbers, breaks)
+    for setting, column in ("move", "slides"), ("turn", "swivels"):
+        starts, values = zip(*_history(file, events, setting), strict=True)
+        smooth: Flags = np.array(values) == "smooth"
+        frames[column] = smooth[np.searchsorted(starts, numbers, "right") - 1]
+
+
+def _history(file: Reader, events: list[dict[str, Any]], name: str) -> Iterator[tuple[int, str]]:
+    yield -1, file.about["comfort"][name]
+    for event in events:
+        if event["event"] == "comfort" and event.get("setting") == name:
+            yield event["frame"], event["value"]

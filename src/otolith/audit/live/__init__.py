@@ -1,0 +1,1 @@
+"""Running an app headless, and watching it."""

@@ -1,0 +1,1 @@
+"""What is measured over time. Nothing here judges it."""

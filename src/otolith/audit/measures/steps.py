@@ -1,0 +1,140 @@
+"""What each frame added to the view's motion, and which of those steps were jumps.
+
+The engine's own count of cuts cannot say: an app that teleports a little on every frame is gliding,
+and a vehicle that is put somewhere else has jumped. So a jump is told by how it looks. It stands
+out from the steps round it, and is not one of a quick series, which the eye joins up into motion.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from otolith.audit.trace import Flags, Floats, Rows
+from otolith.jit import kernel, routine
+from otolith.spatial.kernels import V3, V4, add, dot, multiply, rotate, times
+
+LINEAR, ANGULAR = slice(0, 3), slice(3, 6)
+LEVEL, YAW, TILT = slice(0, 3, 2), slice(4, 5), slice(3, 6, 2)
+
+_STANDS_OUT = 4.0  # times the usual step of its neighbours
+_QUICK, _SERIES = 0.18, 4  # seconds apart, and how many. A held stick may snap every 0.2 s.
+_NOTHING = 2e-6  # metres or degrees, which rounding can make
+_HEAD_JUMP = 0.25, 20.0  # metres and degrees in a frame
+
+
+class Steps(NamedTuple):
+    """Real metres and then degrees, along and about the room's axes. Jumps are left out."""
+
+    rig: Floats
+    """What the rig added to the head's own motion, but for `pushed`."""
+    pushed: Floats
+    """The real motion that a wall took back."""
+    tracked: Floats
+    real: Floats
+    jumped: Flags
+    """Whether the rig did."""
+
+
+def steps_of(frames: Rows) -> Steps:
+    time, resumed = np.ascontiguousarray(frames["time"]), frames["resumed"]
+    rig, pushed = _rig_steps(frames)
+    tracked = real = _head_steps(frames["tracked"])
+    if not np.array_equal(frames["real"], frames["tracked"]):
+        real = _head_steps(frames["real"])
+    for steps in rig, pushed, tracked, real:
+        steps[resumed] = 0
+    jumped = np.zeros(len(frames), bool)
+    for part, least in zip((LINEAR, ANGULAR), _HEAD_JUMP, strict=True):
+        jumped |= remove_jumps(rig[:, part], time, _NOTHING)
+        remove_jumps(tracked[:, part], time, least)
+        if real is not tracked:
+            remove_jumps(real[:, part], time, least)
+    return Steps(rig, pushed, tracked, real, jumped)
+
+
+@kernel
+def remove_jumps(steps: Floats, time: Floats, least: float) -> Flags:
+    """In place, and says where they were. A step of less than `least` is never one."""
+    count = len(steps)
+    sizes = np.sqrt((steps * steps).sum(axis=1))
+    jumps, usual = np.zeros(count, np.bool_), np.zeros(count, np.int64)
+    for frame in range(count):
+        if sizes[frame] > least:
+            first = max(min(frame - 2, count - 5), 0)
+            around = sizes[first : first + 5]
+            for other in range(len(around)):  # find their median
+                if (
+                    (around < around[other]).sum()
+                    <= len(around) // 2
+                    < (around <= around[other]).sum()
+                ):
+                    usual[frame] = first + other
+            jumps[frame] = sizes[frame] > _STANDS_OUT * sizes[usual[frame]] + least
+
+    found, before, start = np.flatnonzero(jumps), steps.copy(), 0
+    for stop in range(1, len(found) + 1):
+        if stop == len(found) or time[found[stop]] - time[found[stop - 1]] > _QUICK:
+            for index in range(start, stop):
+                frame = found[index]
+                steps[frame] = before[usual[frame]]
+                if stop - start >= _SERIES and index > start:
+                    since, jumps[frame] = found[index - 1] + 1, False
+                    extra = (before[frame] - steps[frame]) / (frame + 1 - since)
+                    steps[since : frame + 1] += extra
+            start = stop
+    return jumps
+
+
+@kernel
+def _rig_steps(frames: Rows) -> tuple[Floats, Floats]:
+    steps, pushes = np.zeros((len(frames), 6)), np.zeros((len(frames), 3))
+    for index in range(1, len(frames)):
+        now, last = frames[index], frames[index - 1]
+        head, facing, faced = _position(now.tracked), _rotation(now.rig), _rotation(last.rig)
+        shift = add(_position(now.rig), times(_position(last.rig), -1.0))
+        swing = add(times(rotate(facing, head), now.scale), times(rotate(faced, head), -last.scale))
+        back = _inverse(facing)
+        move = times(rotate(back, add(shift, swing)), 1 / now.scale)
+        if not now.cut:  # whatever the engine does not own up to carrying was a wall's doing
+            carried = times(rotate(back, _position(now.carried)), 1 / now.scale)
+            push, move = add(move, times(carried, -1.0)), carried
+            if dot(push, push) > _NOTHING**2:
+                pushes[index] = push
+        steps[index] = move + _degrees(multiply(_inverse(faced), facing))
+    return steps, pushes
+
+
+@kernel
+def _head_steps(poses: Floats) -> Floats:
+    steps = np.zeros((len(poses), 6))
+    for index in range(1, len(poses)):
+        now, last = poses[index], poses[index - 1]
+        move = add(_position(now), times(_position(last), -1.0))
+        steps[index] = move + _degrees(multiply(_rotation(now), _inverse(_rotation(last))))
+    return steps
+
+
+@routine
+def _position(pose: Floats) -> V3:
+    return np.float64(pose[0]), np.float64(pose[1]), np.float64(pose[2])
+
+
+@routine
+def _rotation(pose: Floats) -> V4:
+    return np.float64(pose[3]), np.float64(pose[4]), np.float64(pose[5]), np.float64(pose[6])
+
+
+@routine
+def _inverse(q: V4) -> V4:
+    return -q[0], -q[1], -q[2], q[3]
+
+
+@routine
+def _degrees(q: V4) -> V3:
+    """The rotation vector."""
+    axis = q[0], q[1], q[2]
+    sine = math.sqrt(dot(axis, axis))
+    if sine < 1e-12:
+        return 0.0, 0.0, 0.0
+    return times(axis, math.copysign(math.degrees(2 * math.atan2(sine, abs(q[3]))), q[3]) / sine)

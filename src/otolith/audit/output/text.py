@@ -1,0 +1,79 @@
+"""For the terminal, and for a failed assertion."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from otolith.audit.comparison import Comparison
+from otolith.audit.measures.vestibular import SENSITIVITIES
+from otolith.audit.output.words import amount, counted, span, tally, unchecked_by_reason
+from otolith.audit.report import Result
+from otolith.audit.rules.rule import SEVERITIES
+
+HEADINGS = "input", "seconds", "errors", "warnings", "notes", "30 min dose %", "rules"
+
+
+def summary(result: Result) -> str:
+    lines = [f"{result.name}: {result.seconds:.1f} s of {result.driven_by}, {tally(result)}."]
+    for rule, findings in result.by_rule().items():
+        worst, others = findings[0], len(findings) - 1
+        more = f", and {counted(others, 'more time')}" if others else ""
+        lines += ["", f"{worst.severity:8}{rule}, {span(worst)}{more}"]
+        limit = f"The limit is {amount(worst.limit, worst.unit)} ({worst.limit_source})."
+        details = [f"{worst.message} {limit}", worst.location]
+        details += [worst.remedy] * (worst.severity != "note")
+        lines += [f"{'':8}{detail}" for detail in details if detail]
+    lines.append("")
+    if "msdv" in (measures := result.measures):
+        doses = ", ".join(f"{measures[f'dose_30_min_{it}']:.0f}% {it}" for it in SENSITIVITIES)
+        lines.append(f"Dose in 30 minutes of this, by sensitivity: {doses}.")
+    waivers = {finding.rule: finding.waiver for finding in result.waived}
+    lines += [f"Waived {rule}: {reason}" for rule, reason in waivers.items()]
+    for reason, rules in unchecked_by_reason(result).items():
+        lines.append(f"Not checked: {', '.join(rules)}. {reason}")
+    lines += result.remarks
+    if result.failure:
+        lines += ["The app failed:", *result.failure.splitlines()]
+    return _joined(lines)
+
+
+def row(result: Result) -> tuple[str, ...]:
+    """Under `HEADINGS`."""
+    rules = ", ".join(dict.fromkeys(finding.rule for finding in result.at_least("warning")))
+    if result.failure:
+        rules = f"FAILED: {result.failure.strip().splitlines()[-1]} {rules}".rstrip()
+    if not result.seconds:
+        return result.name, *[""] * 5, rules
+    counts = (str(result.count(severity)) for severity in SEVERITIES[::-1])
+    dose = result.measures.get("dose_30_min_typical")
+    return (
+        result.name,
+        f"{result.seconds:.1f}",
+        *counts,
+        "" if dose is None else f"{dose:.0f}",
+        rules,
+    )
+
+
+def table(results: Sequence[Result]) -> str:
+    lines = _aligned([HEADINGS, *map(row, results)])
+    unchecked = {reason for result in results for reason in result.unchecked.values()}
+    return _joined([*lines, *(f"Some rules were not checked. {it}" for it in sorted(unchecked))])
+
+
+def comparison(it: Comparison) -> str:
+    rules = [(rule, str(old), str(new), verdict) for rule, old, new, verdict in it.changes]
+    figures = [(name, f"{old:.3g}", f"{new:.3g}", "") for name, (old, new) in it.measures.items()]
+    if not (rules or figures):
+        return _joined([f"Nothing differs between {it.before} and {it.after}."])
+    heading = f"From {it.before} to {it.after}:"
+    return _joined([heading, *_aligned([("", "before", "after", ""), *rules, *figures])])
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, cells, widths)).rstrip() for cells in rows]
+
+
+def _joined(lines: Iterable[str]) -> str:
+    """A name from a file could hold a terminal's own commands."""
+    return "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", line) for line in lines).rstrip()

@@ -1,0 +1,1 @@
+"""What is in view, found by rays and with no OpenGL."""

@@ -1,0 +1,107 @@
+"""What happened on each frame, in one form whether it was watched or read from a file."""
+
+import enum
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from otolith.inputs import Gamepad, Inputs, Mouse
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+Rows: TypeAlias = NDArray[Any]  # a structured array
+
+LONGEST = 24 * 3600.0
+"""Seconds. A longer input is refused."""
+DEAD_ZONE = 0.1
+
+FRAME = np.dtype(
+    [
+        ("time", "f8"),
+        ("rig", "f8", 7),  # a position and a quaternion, as are the heads
+        ("scale", "f8"),
+        ("tracked", "f4", 7),  # the head in the room, as the view was drawn from it
+        ("real", "f4", 7),  # and where it was in truth, as far as that is known
+        ("carried", "f4", 3),  # by the stick, a vehicle or the ground, in the world
+        ("period", "f4"),
+        ("cost", "f4"),  # the seconds that it took to make; zero if that is not known
+        ("spacing", "f4"),  # between the eyes; zero on a flat screen
+        ("vignette", "f4"),
+        ("darkness", "f4"),
+        ("controls", "u4"),  # those that are held
+        ("missed", "u4"),  # refreshes so far that the device had no frame for
+        ("moved_by", "u2"),  # in `Trace.lines`
+        ("turned_by", "u2"),
+        ("lost", "u1"),  # 1 if the head's position is not tracked, and 2 if its orientation is not
+        ("unknown", "?"),  # where the head really was
+        ("cut", "?"),
+        ("resumed", "?"),  # after a spell with no frames, which was no fault
+        ("excused", "?"),  # a jump would be the player's choice in the menu, or is dissolved
+        ("slides", "?"),  # the engine would move them smoothly for the stick
+        ("swivels", "?"),  # and turn them smoothly
+    ]
+)
+
+
+class Control(enum.IntEnum):
+    """Bits of `controls`. The hands' triggers, grips and buttons have those above these."""
+
+    MOVE, TURN, CLIMB, KEY, MOUSE, GAMEPAD = 1, 2, 4, 8, 16, 32
+
+
+HAND_CONTROLS = {
+    f"{side}.{name}": 64 << (2 * index + (side == "right"))
+    for index, name in enumerate(("trigger", "grip", "primary", "secondary", "stick"))
+    for side in ("left", "right")
+}
+
+
+@dataclass
+class Trace:
+    frames: Rows
+    has_rig: bool = True
+    """Without one, real motion and artificial motion cannot be told apart."""
+    ipd: float | None = None
+    """The wearer's, where it is known."""
+    latency: float = 0.0
+    """What was added to tracking on purpose, where that is not to be seen in `frames`."""
+    lines: list[str] = field(default_factory=lambda: [""])
+    """Of the user's code, as "file:number"."""
+    remarks: list[str] = field(default_factory=list)
+
+    @property
+    def duration(self) -> float:
+        return float(self.frames["time"][-1])
+
+
+def held_controls(inputs: Inputs) -> int:
+    left, right = inputs.left, inputs.right
+    bits = held_sticks(*left.stick, *right.stick)
+    for side, hand in ("left", left), ("right", right):
+        down = ["trigger"] * (hand.trigger > DEAD_ZONE) + ["grip"] * (hand.grip > DEAD_ZONE)
+        for name in (*down, *hand.buttons):
+            bits |= HAND_CONTROLS.get(f"{side}.{name}", 0)
+    return int(bits | held_on_desk(inputs.keys, inputs.mouse, inputs.gamepad))
+
+
+def held_sticks(right: Any, forward: Any, turn: Any, climb: Any) -> Any:
+    """Of numbers, or of arrays."""
+    return (
+        (abs(right) + abs(forward) > DEAD_ZONE) * Control.MOVE.value
+        | (abs(turn) > DEAD_ZONE) * Control.TURN.value
+        | (abs(climb) > DEAD_ZONE) * Control.CLIMB.value
+    )
+
+
+def held_on_desk(keys: frozenset[str], mouse: Mouse | None, gamepad: Gamepad | None) -> int:
+    bits = Control.KEY if keys else 0
+    if mouse:
+        bits |= Control.MOUSE * bool(mouse.buttons) | Control.TURN * any(mouse.motion)
+        bits |= Control.MOVE * (mouse.aiming and not keys.isdisjoint("wasd"))
+    if gamepad:
+        squeezed = max(gamepad.left_trigger, gamepad.right_trigger) > DEAD_ZONE
+        bits |= held_sticks(*gamepad.left_stick, *gamepad.right_stick)
+        bits |= Control.GAMEPAD * (squeezed or bool(gamepad.buttons))
+    return bits
