@@ -1,7 +1,7 @@
 """Fixtures, and the markers for tests that need real system parts.
 
-A test marked `monado`, `xvfb` or `environment` runs in a pytest process of its own, inside that
-rig. Where a part is missing the test is skipped, or fails if OTOLITH_NO_SKIPS is set, as in CI.
+A test marked with one of `RIGS` runs in a pytest process of its own, inside that rig.
+Where a part is missing the test is skipped, or fails if OTOLITH_NO_SKIPS is set, as in CI.
 """
 
 import functools
@@ -22,7 +22,10 @@ import otolith as ot
 pytest_plugins = ["tests.rigs.chromium", "tests.walker"]
 
 ROOT = Path(__file__).parent.parent
+EMULATOR = ROOT / "web/node_modules/iwer/build/iwer.min.js"
 WITH_MONADO = ["bash", str(ROOT / "tests/rigs/with-monado")]
+OWN_NETWORK = ["unshare", "--map-root-user", "--net"]
+RIGS = "monado", "xvfb", "network", "environment"
 INSIDE = "OTOLITH_INSIDE_RIG"
 VALIDATION = {
     "XR_ENABLE_API_LAYERS": "XR_APILAYER_LUNARG_core_validation",
@@ -39,6 +42,7 @@ def pytest_configure(config):
         "chromium: needs Chromium on the PATH, for the `chromium` fixture",
         "xvfb: runs with a real X server and xdotool",
         "monado(driver='remote', complains=False): runs against Monado, with core validation on",
+        "network(address): runs in a network namespace of its own, which has this address",
         "environment(**variables): runs on Linux with these variables set from the start",
     ):
         config.addinivalue_line("markers", line)
@@ -55,9 +59,14 @@ def missing(part):
         except ot.DeviceError as error:
             return str(error)
     if part == "chromium":
+        if not EMULATOR.exists():
+            return "the WebXR emulator is missing: install Otolith with pip's -e"
         return not shutil.which("chromium") and "chromium must be on the PATH"
     if sys.platform != "linux":
         return f"the {part} rig runs only on Linux"
+    if part == "network":
+        made = shutil.which("ip") and not subprocess.run([*OWN_NETWORK, "true"]).returncode
+        return not made and "a network namespace cannot be made here"
     if part == "monado":
         if not importlib.util.find_spec("xr"):
             return "pyopenxr is not installed"
@@ -70,7 +79,7 @@ def missing(part):
 
 def pytest_runtest_setup(item):
     if INSIDE not in os.environ:
-        for part in ("opengl", "chromium", "xvfb", "monado", "environment"):
+        for part in ("opengl", "chromium", *RIGS):
             if item.get_closest_marker(part) and missing(part):
                 pytest.skip(missing(part))
 
@@ -85,10 +94,8 @@ def pytest_runtest_makereport(item):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_pyfunc_call(pyfuncitem):
-    monado, xvfb, environment = map(
-        pyfuncitem.get_closest_marker, ("monado", "xvfb", "environment")
-    )
-    if INSIDE in os.environ or not (monado or xvfb or environment):
+    monado, xvfb, network, environment = markers = [*map(pyfuncitem.get_closest_marker, RIGS)]
+    if INSIDE in os.environ or not any(markers):
         return None
     rig, outer, inner = [], {}, {INSIDE: "1", **(environment.kwargs if environment else {})}
     if monado:
@@ -99,6 +106,9 @@ def pytest_pyfunc_call(pyfuncitem):
         }
     elif xvfb:
         rig = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1280x720x24 -nolisten tcp"]
+    elif network:
+        set_up = f'ip link set lo up && ip address add {network.args[0]} dev lo && exec "$@"'
+        rig = [*OWN_NETWORK, "sh", "-c", set_up, "-"]
     command = [*rig, "env", *(f"{name}={value}" for name, value in inner.items()), sys.executable]
     command += ["-m", "pytest", "-qs", "-p", "no:cacheprovider", pyfuncitem.nodeid]
     result = subprocess.run(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from otolith.app import App, Frame
+    from otolith.app.server import Server
     from otolith.assets import (
         Map,
         Material,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     )
     from otolith.audio import Sound
     from otolith.devices import Desktop, Device, Headless, OpenXR
+    from otolith.devices.browser import Browser
     from otolith.errors import DeviceError, FileError, OtolithError
     from otolith.headset import Headset, Profile
     from otolith.inputs import Gamepad, HandJoints, Inputs, Mouse
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
 __all__ = [
     "App",
     "Batch",
+    "Browser",
     "Comfort",
     "Desktop",
     "Device",
@@ -66,6 +69,7 @@ __all__ = [
     "Quat",
     "Recording",
     "Scene",
+    "Server",
     "Shader",
     "Sound",
     "Texture",
@@ -94,6 +98,8 @@ _FOLDERS = (
     "app",
     "audio",
     "recording",
+    "devices.browser",
+    "app.server",
 )
 
 if not TYPE_CHECKING:  # so that a type checker still reports a misspelt name

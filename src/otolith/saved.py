@@ -14,6 +14,10 @@ from otolith.errors import FileError
 FORMAT = 1
 
 
+def home() -> Path:
+    return Path(os.environ.get("OTOLITH_HOME") or platformdirs.user_config_dir("otolith", False))
+
+
 def player_file(kind: str, player: str | None = None) -> Path:
     """Where one kind of setting is kept, for the named player or else the current one."""
     player = player or os.environ.get("OTOLITH_PLAYER") or "default"
@@ -21,8 +25,7 @@ def player_file(kind: str, player: str | None = None) -> Path:
         raise FileError(
             f"A player's name is up to 64 letters, digits, spaces and dashes, not {player!r}."
         )
-    home = os.environ.get("OTOLITH_HOME") or platformdirs.user_config_dir("otolith", False)
-    return Path(home, "players", player, f"{kind}.json")
+    return home() / "players" / player / f"{kind}.json"
 
 
 def read(path: Path) -> dict[str, Any]:
@@ -39,8 +42,13 @@ def read(path: Path) -> dict[str, Any]:
 
 
 def write(path: Path, values: Mapping[str, Any]) -> None:
+    replace(path, msgspec.json.format(msgspec.json.encode({"format": FORMAT, **values})))
+
+
+def replace(path: Path, content: bytes, mode: int = 0o666) -> None:
     """Replace a file whole, so that a crash cannot leave half of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(f".{os.getpid()}.tmp")
-    draft.write_bytes(msgspec.json.format(msgspec.json.encode({"format": FORMAT, **values})))
+    draft.touch(mode)
+    draft.write_bytes(content)
     draft.replace(path)

@@ -124,18 +124,21 @@ def test_without_opengl_drawing_gives_one_clear_error(app, capsys):
     assert "no  Drawing" in capsys.readouterr().out
 
 
-@pytest.mark.opengl
 @pytest.mark.environment(DISPLAY="", WAYLAND_DISPLAY="", XR_RUNTIME_JSON="/nowhere.json")
-def test_with_no_headset_or_screen_run_writes_a_picture_and_says_so(
-    app, tmp_path, monkeypatch, capsys
-):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "otolith.png").write_text("not to be overwritten")
+def test_with_no_headset_or_screen_run_serves_a_browser_and_says_so(app, monkeypatch, capsys):
+    monkeypatch.setattr("otolith.render.context.Context.__init__", None)  # it needs no OpenGL
+    monkeypatch.setattr("otolith.devices.browser.device.Browser.poll", lambda _: app.quit())
     app.run()
     said = capsys.readouterr().out
-    assert all(part in said for part in ("headless", "no screen", "/nowhere.json", "otolith-2.png"))
-    assert (tmp_path / "otolith.png").read_text() == "not to be overwritten"
-    assert ot.Texture(tmp_path / "otolith-2.png").pixels.std() > 10
+    assert all(it in said for it in ("browser", "no screen", "/nowhere.json", "http://127.0.0.1:"))
+
+
+@pytest.mark.opengl
+@pytest.mark.environment(DISPLAY="", WAYLAND_DISPLAY="", XR_RUNTIME_JSON="/nowhere.json")
+def test_a_command_that_asks_for_a_picture_does_not_wait_for_a_visitor(tmp_path, capsys):
+    main(["demo", "--screenshot", str(tmp_path / "demo.png")])
+    assert "headless" in capsys.readouterr().out
+    assert ot.Texture(tmp_path / "demo.png").pixels.std() > 10
 
 
 def test_every_public_name_can_be_imported():

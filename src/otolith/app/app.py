@@ -1,7 +1,6 @@
 """The app, and its session on a device."""
 
 import functools
-import gc
 import os
 import secrets
 from collections.abc import Callable, Iterator, Sequence
@@ -13,10 +12,10 @@ import numpy as np
 
 from otolith.app.failure import show_failure
 from otolith.app.frame import Frame
-from otolith.app.launch import Launch
+from otolith.app.launch import Launch, spare_from_collection
 from otolith.app.simulation import Simulation
 from otolith.assets import ColorLike
-from otolith.devices import Desktop, Device, Headless, choose_device
+from otolith.devices import Desktop, Device
 from otolith.devices.puppet import CONTROLS
 from otolith.devices.replay import Replay
 from otolith.headset import Profile
@@ -122,7 +121,7 @@ class App:
 
         self._simulation.audio = audio = Audio(self.scene)
         if self._device:
-            audio.open(self._device.personal, self._cleanup)
+            self._open_audio(self._device)
         return audio
 
     @functools.cached_property
@@ -191,12 +190,8 @@ class App:
         launch = Launch.current()
         device = launch.device_for(device)
         if device is None:
-            device, message = choose_device()
-            print(message)
-            if isinstance(device, Headless):  # nobody could see it or stop it
-                launch.sessions += 1
-                launch = launch.ending_in_a_picture()
-        with launch.applied(), self.start(device, record), suppress(KeyboardInterrupt):
+            device = launch.choose_device()
+        with self.start(device, record), suppress(KeyboardInterrupt):
             while self.step():
                 pass
 
@@ -219,9 +214,8 @@ class App:
             cleanup.callback(lambda: self._tasks.cancel() if self._tasks else None)
             self._device, self._frame_limit, device.finished = device, launch.frames, False
             cleanup.callback(setattr, self, "_device", None)
-            # A full collection would drop several frames. Frozen objects are left out of it.
-            gc.freeze()
-            cleanup.callback(gc.unfreeze)
+            if not launch.crowded:
+                spare_from_collection(cleanup)
             with suppress(_PastFrameLimit):
                 # A loop that scripts its own device may go on doing so, to no effect.
                 yield own if isinstance(device, Replay) else device
@@ -275,11 +269,17 @@ class App:
             hand.motor = device.vibrate
             cleanup.callback(setattr, hand, "motor", None)
         self._cleanup = cleanup
-        if simulation.audio:
-            simulation.audio.open(device.personal, cleanup)
+        self._open_audio(device)
         simulation.ui.finish()
         self.scene.warm_up()
+        device.follow(motion)
         device.open(self.scene, profile, cleanup)
+
+    def _open_audio(self, device: Device) -> None:
+        if audio := self._simulation.audio:
+            audio.open(device.personal and not device.remote, self._cleanup)
+            if device.remote:
+                audio.relay(device.hear, self._cleanup)
 
     def _take_from_recording(self, replay: Replay, cleanup: ExitStack) -> Profile:
         """Saved settings are neither read nor written: the recorded ones stand in for them."""

@@ -1,17 +1,19 @@
 """How the `otolith` command steers a script that knows nothing of it."""
 
-import itertools
+import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from otolith.devices import Device
+from otolith.devices import Device, choose_device
 
 if TYPE_CHECKING:
     from otolith.app.app import App
+
+UNATTENDED_FRAMES = 90
 
 
 @dataclass
@@ -26,6 +28,8 @@ class Launch:
     demo: str | None = None
     """The built-in scene that is being shown, for a recording to name."""
     before_start: Callable[["App"], object] | None = None
+    crowded: bool = False
+    """Many apps are coming and going, so the garbage collector must be able to reach them."""
     sessions: int = 0
     """How many have started."""
     passed_over: Device | None = None
@@ -44,10 +48,12 @@ class Launch:
             self.passed_over = own
         return self.device or own
 
-    def ending_in_a_picture(self) -> "Launch":
-        names = (Path(f"otolith{f'-{count}' * (count > 1)}.png") for count in itertools.count(1))
-        screenshot = self.screenshot or next(name for name in names if not name.exists())
-        return replace(self, frames=self.frames or 90, screenshot=screenshot)
+    def choose_device(self) -> Device:
+        device, message = choose_device(unattended=bool(self.frames or self.screenshot))
+        print(message)
+        if not device.personal:  # nobody could stop it
+            self.frames = self.frames or UNATTENDED_FRAMES
+        return device
 
     def take_screenshot(self, device: Device) -> None:
         if self.screenshot:
@@ -59,6 +65,12 @@ class Launch:
     @staticmethod
     def current() -> "Launch":
         return _current.get() or Launch()
+
+
+def spare_from_collection(cleanup: ExitStack) -> None:
+    """A full collection would drop several frames, so all that exists now is left out of it."""
+    gc.freeze()
+    cleanup.callback(gc.unfreeze)
 
 
 _current = ContextVar[Launch | None]("launch", default=None)

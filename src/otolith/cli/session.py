@@ -19,8 +19,14 @@ Count = Annotated[int, Parameter(validator=validators.Number(gte=1))]
 @Parameter(name="*", negative=())
 @dataclass(frozen=True)
 class SessionOptions:
-    device: Literal["openxr", "desktop", "headless"] | None = None
-    """By default a headset, else a window, else a picture."""
+    device: Literal["openxr", "desktop", "browser", "headless"] | None = None
+    """By default a headset, else a window, else a browser."""
+    lan: bool = False
+    """Serve browsers on the local network, with HTTPS, and not only on this machine."""
+    port: int | None = None
+    """The browser's port. By default 8710, or any free one if that is taken."""
+    public_url: str | None = None
+    """Where a reverse proxy shows the browser's site."""
     frames: Count | None = None
     """Stop after this many frames. Headless, the default is a motion file's length, or 90."""
     screenshot: Path | None = None
@@ -49,7 +55,7 @@ class SessionOptions:
     def launch(self) -> "Launch":
         from PIL import Image
 
-        from otolith.app import Launch
+        from otolith.app.launch import UNATTENDED_FRAMES, Launch
 
         if self.screenshot and self.screenshot.suffix.lower() not in Image.registered_extensions():
             raise OtolithError(
@@ -66,9 +72,8 @@ class SessionOptions:
         if device and self.spectator:
             device.spectator.camera = self.spectator
         endless = device is not None and not device.personal and not self.motion
-        return Launch(
-            device, self.frames or (90 if endless else None), self.screenshot, self.record
-        )
+        frames = self.frames or (UNATTENDED_FRAMES if endless else None)
+        return Launch(device, frames, self.screenshot, self.record)
 
     def _device(self) -> "Device | None":
         from otolith.devices import Desktop, Headless, OpenXR, choose_device, has_screen
@@ -79,6 +84,15 @@ class SessionOptions:
         motion = self.motion and read_motion(
             self.motion, convention=self.convention, upright=self.upright
         )
+        if kind == "browser" or self.lan or self.port is not None or self.public_url:
+            if kind not in (None, "browser") or motion or self.stereo or self.lens:
+                raise ValueError(
+                    "--lan, --port and --public-url are for --device browser, which takes no "
+                    "--motion, --stereo or --lens."
+                )
+            from otolith.devices.browser import Browser
+
+            return Browser(lan=self.lan, port=self.port, public_url=self.public_url)
         if kind is None and (motion or self.stereo or self.lens or self.eye_size):
             kind = "desktop" if has_screen() and not self.eye_size else "headless"
         if self.lens and (self.spectator or kind == "openxr"):
@@ -97,7 +111,7 @@ class SessionOptions:
             render: Literal[False, "on demand"] = "on demand" if self.screenshot else False
             return Headless(headset, size, render, motion=motion, lens=self.lens)
         if self.spectator:
-            device, message = choose_device()
+            device, message = choose_device(unattended=bool(self.frames or self.screenshot))
             print(message)
             return device
         return None

@@ -7,8 +7,11 @@ from otolith.devices.openxr import OpenXR, find_headset
 from otolith.errors import DeviceError, OtolithError
 
 
-def choose_device() -> tuple[Device, str]:
-    """A headset, else a window, else a picture; and a message that says which and why."""
+def choose_device(unattended: bool = False) -> tuple[Device, str]:
+    """A headset, else a window, else a browser; and a message that says which and why.
+
+    A run that is to end by itself does not wait for a visitor.
+    """
     try:
         return OpenXR(), f"Running in the headset: {find_headset()}."
     except OtolithError as error:
@@ -16,8 +19,12 @@ def choose_device() -> tuple[Device, str]:
 
     if has_screen():
         return Desktop(), f"Running in a window, because there is no headset. {no_headset}"
-    device = Headless(eye_size=(960, 1040), render="on demand")
-    return device, f"Running headless, because there is no screen and no headset. {no_headset}"
+    why = f"because there is no screen and no headset. {no_headset}"
+    if unattended:
+        return Headless(eye_size=(960, 1040), render="on demand"), f"Running headless, {why}"
+    from otolith.devices.browser import Browser
+
+    return Browser(), f"Running for a browser, {why}"
 
 
 def has_screen() -> bool:

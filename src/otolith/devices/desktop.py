@@ -8,15 +8,13 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from otolith.devices.puppet import CONTROLS, Puppet
+from otolith.devices.puppet import CONTROLS, FLAT_FOV, Puppet
 from otolith.devices.simulated import Simulated
 from otolith.headset import Headset, Profile, View, flat_eye
 from otolith.inputs import Inputs
 from otolith.scene import Scene
 from otolith.spatial import number
 from otolith.tracking import Faults, Motion
-
-_FLAT_FOV = 70  # degrees from top to bottom of the one-eyed view
 
 
 class Desktop(Simulated):
@@ -55,9 +53,7 @@ class Desktop(Simulated):
         window.wait_for_display(True)
         if self._stereo:
             window.keep_shape(*self._size)
-        self._eyes = (
-            self.headset.eyes(profile) if self._stereo else flat_eye(_FLAT_FOV, window.size)
-        )
+        self._eyes = self.headset.eyes(profile) if self._stereo else flat_eye(FLAT_FOV, window.size)
         width, height = self.headset.eye_size
         size = (2 * width, height) if self._lenses else window.size
         self._display = self._open_panel(context, scene, profile, self._eyes, size, cleanup)
@@ -78,7 +74,7 @@ class Desktop(Simulated):
         self.finished = window.closed
         if all(size := window.size) and size != self._display.picture.size and not self._lenses:
             self._display.resize(size)
-            self._eyes = self._eyes if self._stereo else flat_eye(_FLAT_FOV, size)
+            self._eyes = self._eyes if self._stereo else flat_eye(FLAT_FOV, size)
 
         across, up = window.cursor
         eye = min(int(across * len(self._eyes)), len(self._eyes) - 1)

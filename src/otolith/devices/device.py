@@ -3,15 +3,20 @@
 from abc import ABC, abstractmethod
 from contextlib import ExitStack
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from otolith.devices.pacing import FrameStats, Governor, Resolution
 from otolith.headset import Profile, Spectator, View
-from otolith.inputs import Inputs, Side
+from otolith.inputs import Inputs, Medium, Side
 from otolith.scene import Scene
 from otolith.spatial import Pose, one_of
+
+if TYPE_CHECKING:
+    from otolith.audio.cues import CueTable
+    from otolith.player import PlayerMotion
 
 
 class Device(ABC):
@@ -21,6 +26,8 @@ class Device(ABC):
     """Whether a person is using it, so that their saved profile and settings apply."""
     worn = False
     """Whether a late frame would make someone ill, and so is worse than a blurred one."""
+    remote = False
+    """Whether the person is elsewhere, so that sound goes to `hear` and not to the sound card."""
     finished = False
     """Set when the person, the runtime or a motion file has ended the session."""
 
@@ -72,6 +79,15 @@ class Device(ABC):
 
     def vibrate(self, side: Side, strength: float, seconds: float) -> None:  # noqa: B027
         """Shake a controller, if the device can."""
+
+    def ask_for(self, medium: Medium | None) -> None:  # noqa: B027
+        """Prompt the person to put on their headset or to take it off, if they have the choice."""
+
+    def follow(self, motion: "PlayerMotion") -> None:  # noqa: B027
+        """Called before `open`, for a device that finishes the view elsewhere."""
+
+    def hear(self, cues: "CueTable") -> None:  # noqa: B027
+        """A `remote` device is given each frame's sounds, before `present`."""
 
 
 def check_samples(samples: int) -> int:

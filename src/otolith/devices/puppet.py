@@ -24,7 +24,9 @@ CONTROLS = (
     ("F1", "hide these keys"),
 )
 
-_DEGREES_PER_PIXEL = 0.15
+FLAT_FOV = 70
+"""Degrees from top to bottom of a one-eyed view."""
+DEGREES_PER_PIXEL, STEEPEST = 0.15, 89
 _WALKING_SPEED, _BENDING_SPEED, _TILT = 1.4, 0.7, 15.0
 _POINTING_DISTANCE = 2.0
 _BUTTONS = {"1": "primary", "2": "secondary", "3": "stick", "m": "menu"}
@@ -35,7 +37,8 @@ class Puppet:
     def __init__(self, eye_height: float) -> None:
         self._standing = eye_height
         self._position = Vec3(0.0, eye_height, 0.0)
-        self._yaw = self._pitch = 0.0
+        self.facing = 0.0, 0.0
+        """Yaw and pitch, in degrees."""
         self._reach = 0.0
         self._head_from_hand = {side: Pose(place) for side, place in _RESTING.items()}
         self._head_from_aim = self._head_from_hand.copy()
@@ -48,14 +51,15 @@ class Puppet:
         def axis(more: str, less: str) -> float:
             return float((more in keys) - (less in keys))
 
+        yaw, pitch = self.facing
         if "right" in mouse.buttons and not mouse.aiming:
-            self._yaw -= mouse.motion[0] * _DEGREES_PER_PIXEL
-            self._pitch = min(max(self._pitch + mouse.motion[1] * _DEGREES_PER_PIXEL, -89), 89)
+            across, up = (pixels * DEGREES_PER_PIXEL for pixels in mouse.motion)
+            self.facing = yaw, pitch = yaw - across, min(max(pitch + up, -STEEPEST), STEEPEST)
         step = Vec3(axis("right", "left"), 0.0, axis("down", "up")).normalized()
-        x, y, z = self._position + Quat.from_euler(self._yaw).apply(step) * (_WALKING_SPEED * dt)
+        x, y, z = self._position + Quat.from_euler(yaw).apply(step) * (_WALKING_SPEED * dt)
         y = min(max(y + axis("r", "f") * _BENDING_SPEED * dt, 0.2), self._standing + 0.1)
         self._position = Vec3(x, y, z)
-        head = Pose(self._position, Quat.from_euler(self._yaw, self._pitch, axis("z", "x") * _TILT))
+        head = Pose(self._position, Quat.from_euler(yaw, pitch, axis("z", "x") * _TILT))
 
         worked: Side = "left" if "shift" in keys else "right"
         self._reach = min(max(self._reach + 0.05 * mouse.wheel, 0.0), 1.0)

@@ -1,0 +1,9 @@
+"""The app in a browser. Python stays the authority: the page draws the scene and reports input.
+
+site (its own thread)  ->  link  ->  senses  ->  Inputs
+site                   <-  link  <-  feed    <-  the scene and the View
+"""
+
+from otolith.devices.browser.device import Browser
+
+__all__ = ["Browser"]

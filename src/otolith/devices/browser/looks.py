@@ -1,0 +1,74 @@
+"""The looks that a page has, with the arrays of those that are batches."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from otolith.assets import Points
+from otolith.devices.browser import wire
+from otolith.devices.browser.assets import SentAssets
+from otolith.devices.browser.changes import SentArray
+from otolith.render.describe import features_of, material_rows
+from otolith.render.programs import VALUES_ROW
+from otolith.scene import Look, Scene
+
+
+@dataclass(slots=True)
+class _SentColumn:
+    array: SentArray = field(default_factory=SentArray)
+    column: object = None
+    revision: int = 0
+
+
+class SentLooks:
+    def __init__(self, scene: Scene, assets: SentAssets, cannot: Callable[[str], None]) -> None:
+        self._looks, self._assets, self._cannot = scene.looks, assets, cannot
+        self._stale = scene.looks.subscribe()
+        self._sent: dict[int, tuple[Look, wire.Look]] = {}
+        self._batches: dict[Look, dict[Any, _SentColumn]] = {}
+
+    def add_to(self, update: wire.Update) -> None:
+        for look_id in self._stale:
+            look, (old, sent) = self._looks.by_id[look_id], self._sent.pop(look_id, (None, None))
+            if old and old is not look:
+                update.gone_looks.append(look_id)
+                self._batches.pop(old, None)
+            if look:
+                described = self._describe(look, update)
+                self._sent[look_id] = look, described
+                if old is not look or described != sent:
+                    update.looks.append(described)
+                if look.columns:
+                    self._batches.setdefault(look, {})
+        self._stale.clear()
+        for look, columns in self._batches.items():
+            for kind, column in (look.columns or {}).items():
+                it = columns.get(kind) or columns.setdefault(kind, _SentColumn())
+                if it.revision != column.revision or it.column is not column:
+                    it.column, it.revision = column, column.revision
+                    if patch := it.array.patch(column.array):
+                        width = column.array.shape[1]
+                        update.columns.append(wire.Column(look.id, kind, width, patch))  # type: ignore[arg-type]
+
+    def close(self) -> None:
+        self._looks.unsubscribe(self._stale)
+
+    def _describe(self, look: Look, update: wire.Update) -> wire.Look:
+        mesh, material, assets = look.mesh, look.material, self._assets
+        if material.shader:
+            self._cannot("a material's own GLSL, so it shows the material without it")
+        low, high = mesh.bounds
+        radius = math.dist(low, high) / 2 + (mesh.size if isinstance(mesh, Points) else 0)
+        return wire.Look(
+            look.id,
+            assets.mesh(mesh, update),
+            [assets.texture(each.texture, update) if each else None for each in material.maps],
+            int(features_of(look)),
+            np.array(material_rows(look)[:VALUES_ROW], np.float32).tobytes(),
+            material.double_sided,
+            (*low.lerp(high, 0.5), radius),
+            len(mesh.morphs),
+        )

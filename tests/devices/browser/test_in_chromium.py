@@ -1,0 +1,307 @@
+"""Playing in real Chromium, with the WebXR emulator and without."""
+
+import math
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+
+import otolith as ot
+from otolith.devices.replay import Replay
+from otolith.inputs import JOINTS
+from tests.rigs.relay import Relay
+from tests.rigs.tab import Tab
+
+pytestmark = pytest.mark.chromium
+
+# Turns the head, and reads the middle row of the first frame that is drawn after that.
+TURN_AND_READ = """rotation => {
+    window.row = null;
+    headset.activeSession.requestAnimationFrame(() => {
+        headset.quaternion.set(...rotation);
+        headset.activeSession.requestAnimationFrame(() => {
+            const gl = document.querySelector("canvas").getContext("webgl2");
+            const pixels = new Uint8Array(2 * gl.drawingBufferWidth);
+            gl.readPixels(0, gl.drawingBufferHeight / 2, pixels.length / 4, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+            row = Array.from(pixels);
+        });
+    });
+}"""  # noqa: E501
+
+
+def plain(app):
+    """Software draws a shadow map slowly."""
+    app.scene.sun.shadows, app.scene.background = False, "black"
+    return app
+
+
+@pytest.fixture
+def visit(app, chromium):
+    with ExitStack() as cleanup:
+        device = cleanup.enter_context(plain(app).start(ot.Browser(port=0)))
+        tabs = []
+
+        def visit(url=device.url, **options):
+            tabs.append(cleanup.enter_context(Tab(chromium, url, app.step, **options)))
+            return tabs[-1].loaded()
+
+        yield visit
+        assert not [error for tab in tabs for error in tab.errors]
+
+
+def mark(app, position, size=0.2):
+    return app.scene.add(ot.sphere(size / 2), position=position, color="#ff0000", unlit=True)
+
+
+def red(picture):
+    return (picture[..., 0] > 128) & (picture[..., 1] < 60)
+
+
+def course(seed):
+    app = plain(ot.App(seed=seed))
+    app.scene.add(ot.box((20, 3, 0.2)), position=(0, 1.5, -9), solid=True)
+    app.scene.add(
+        ot.sphere(0.06), position=(0.3, 0.06, -0.4), mass=0.2, grabbable=True, name="ball"
+    )
+    panel = app.ui.panel(
+        width=1, text_size=0.2, position=(-1.5, 1.6, 0), rotation=ot.Quat.from_euler(90)
+    )
+    panel.button("Press", lambda: app.recorder.event("pressed"))
+    return app, panel
+
+
+def test_a_visit_in_vr_presses_throws_teleports_meets_a_wall_and_replays(chromium, tmp_path):
+    (app, panel), path = course(1), tmp_path / "visit.sqlite"
+    player, ball, hand = app.player, app.scene.find("ball"), app.hands.right
+    with (
+        app.start(ot.Browser(port=0), record=path) as device,
+        Tab(chromium, device.url, app.step, vr=True, size=(160, 80)) as tab,
+    ):
+
+        def hold(pose):
+            tab.place("right", pose)
+            tab.until(lambda: app.frame.inputs.right.aim.position.distance(pose.position) < 1e-3)
+
+        tab.loaded().enter_vr()
+        assert app.frame.inputs.medium == "vr"
+
+        low, high = panel.bounds
+        start = ot.Vec3(-0.3, 1.4, 0)
+        hold(ot.Pose(start, ot.Quat.facing(low.lerp(high, 0.5) - start)))
+        for value in (1, 0):
+            tab.press("right", "trigger", value)
+            tab.until(lambda value=value: app.frame.inputs.right.trigger == value)
+
+        hold(ot.Pose(ball.position + (0, 0, -0.04)))
+        tab.press("right", "squeeze")
+        tab.until(lambda: hand.held is ball)
+        hold(ot.Pose((0.3, 1.2, 0.5)))
+        tab.run("""() => {
+            const [hand, session] = [headset.controllers.right, headset.activeSession];
+            let [frames, before] = [0, null];
+            const swing = time => {
+                hand.position.z -= 3 * Math.min(time - (before ?? time), 100) / 1000;
+                before = time;
+                if (++frames === 8) hand.updateButtonValue("squeeze", 0);
+                if (frames < 10) session.requestAnimationFrame(swing);
+            };
+            session.requestAnimationFrame(swing);
+        }""")
+        tab.until(lambda: not hand.held)
+        assert ball.body.velocity.z < -0.3
+
+        tab.place("left", ot.Pose((0, 1.2, -0.3), ot.Quat.from_euler(pitch=-10)))
+        tab.push("left", 0, 1)
+        tab.until(lambda: app.frame.inputs.left.stick == (0, 1))
+        tab.frames()
+        tab.push("left", 0, 0)
+        tab.until(lambda: player.head.position.z < -1)
+
+        for step in range(1, 10):
+            tab.place("head", ot.Pose((0, 1.6, -step)))
+            tab.until(lambda step=step: app.frame.inputs.head.pose.position.z == -step)
+        assert -8.9 < player.head.position.z < -8.6
+        assert not tab.errors
+
+    recording = ot.Recording(path)
+    assert {"pressed", "grab", "release"} <= set(recording.events.event)
+    assert recording.about["device"] == "Browser"
+    (again, _), replay = course(1), Replay(path, check=True)
+    again.run(replay)
+    assert (replay.difference, replay.played) == (None, len(recording.frames))
+    assert again.scene.find("ball").pose == ball.pose
+
+
+def test_over_a_slow_link_the_head_turns_the_very_next_frame_by_as_much(app, visit):
+    mark(app, (0, 1.6, -5))
+    with Relay(app.device.url, delay=0.1) as relay:
+        tab = visit(relay.url, vr=True, size=(800, 200))
+        tab.enter_vr()
+        tab.until(lambda: app.frame.inputs.medium == "vr")
+        (offset, _), fov = app.frame.inputs.eyes[0]
+        for yaw in (20, -35, 5):
+            tab.run(TURN_AND_READ, list(turn := ot.Quat.from_euler(yaw)))
+            row = np.reshape(tab.until(lambda: tab.run("row")), (-1, 4))
+            x, _, z = turn.inverse().apply((0, 0, -5)) - offset
+            expected = 400 * (x / -z - fov.left) / (fov.right - fov.left)
+            assert np.flatnonzero(red(row)).mean() + 0.5 == pytest.approx(expected, abs=1)
+
+
+def test_with_a_stalled_link_the_view_dims_and_tracks_but_enters_no_wall(app, visit):
+    app.scene.add(ot.box((9, 9, 0.2)), position=(0, 2, -1.1), solid=True, color="white", unlit=True)
+    mark(app, (0, 1.6, -1), size=0.05)
+    with Relay(app.device.url) as relay:
+        tab = visit(relay.url, vr=True, size=(400, 200))
+        tab.enter_vr()
+        tab.until(lambda: app.frame.inputs.medium == "vr")
+        tab.until(lambda: tab.picture()[10, 10].min() == 255)
+
+        relay.stalled = True
+        tab.until(lambda: tab.message == "Waiting for the app…")
+        tab.place("head", ot.Pose((0, 1.6, -3)))
+        tab.frames(30)
+        picture = tab.picture().astype(int)
+        assert 80 < picture[10, 10].min() < 130
+        assert (picture[..., 0] - picture[..., 1] > 60).sum() > 1000  # the mark, from close to
+        assert (picture[100].min() < 30, picture[97:103].max() > 150) == (True, True)  # the message
+
+        relay.stalled = False
+        tab.until(lambda: tab.message == "")
+
+
+def test_a_socket_that_drops_on_entering_vr_comes_back_with_the_whole_scene(app, visit):
+    mark(app, (0, 1.6, -1))
+    with Relay(app.device.url) as relay:
+        tab = visit(relay.url, vr=True)
+        [visitor] = app.device.visitors
+        link = visitor.link
+        relay.cut()
+        mark(app, (0, 2, -1))
+        tab.enter_vr()
+        tab.until(lambda: visitor.link not in (None, link))
+        rows = tab.until(lambda: red(it := tab.picture())[:90].any() and [red(it).any(axis=1)])[0]
+        assert (np.diff(rows.astype(int)) == 1).sum() == 2
+        assert (app.device.visitors, app.frame.inputs.medium) == ((visitor,), "vr")
+        assert all(url.startswith(relay.url) for url in tab.requests)
+
+
+def test_controls_haptics_hands_and_focus_mean_what_they_do_elsewhere(app, visit):
+    tab = visit(vr=True, size=(160, 80))
+    tab.enter_vr()
+    tab.place("right", ot.Pose((0.2, 1.2, -0.3), ot.Quat.from_euler(30)))
+    tab.press("right", "a-button")
+    tab.press("left", "y-button")
+    tab.press("right", "trigger", 0.25)
+    tab.push("right", 0, 0.5)
+    tab.until(lambda: app.frame.inputs.right.stick == (0, 0.5))
+    left, right = app.frame.inputs.left, app.frame.inputs.right
+    assert (left.buttons, right.buttons, right.trigger) == ({"secondary"}, {"primary"}, 0.25)
+    assert (right.tracked, right.aim.rotation.heading) == (True, pytest.approx(30, abs=0.01))
+
+    tab.run("""() => {
+        const source = [...headset.activeSession.inputSources].find(it => it.handedness === "right");
+        source.gamepad.hapticActuators[0].pulse = (...pulse) => window.pulse = pulse;
+    }""")  # noqa: E501
+    app.player.right.vibrate(0.5, 0.25)
+    assert tab.until(lambda: tab.run("window.pulse")) == [0.5, 250]
+
+    tab.run("headset.primaryInputMode = 'hand'")
+    tab.place("right", ot.Pose((0.2, 1.2, -0.3)))
+    tab.until(lambda: app.player.right.joint("wrist") and app.player.right.aim.position.y < 1.3)
+    joints = app.frame.inputs.right.joints
+    assert all(joints[name].position.distance((0.2, 1.2, -0.3)) < 0.25 for name in JOINTS)
+    base, tip = joints["index-finger-phalanx-distal"], joints["index-finger-tip"]
+    assert base.forward.dot((tip.position - base.position).normalized()) > 0.9
+    tab.run("headset.hands.right.updatePinchValue(1)")
+    tab.until(lambda: app.hands.right.gesture == "pinch")
+
+    tab.run("headset.updateVisibilityState('visible-blurred')")
+    tab.until(lambda: not app.frame.inputs.focused)
+    tab.run("headset.activeSession.end()")
+    tab.until(lambda: app.frame.inputs.medium == "flat" and app.frame.inputs.focused)
+
+
+def test_mouse_and_keys_work_a_flat_view(app, visit):
+    presses = []
+    panel = app.ui.panel(width=2, text_size=0.4, position=(0, 2, -2))
+    panel.button("Press", lambda: presses.append(True))
+    tab = visit()
+    assert (app.frame.inputs.medium, tab.page.is_hidden("#vr")) == ("flat", True)
+    tab.page.mouse.click(160, 120)
+    tab.until(lambda: presses)
+
+    tab.page.mouse.down(button="right")
+    tab.page.mouse.move(60, 120, steps=2)
+    tab.page.mouse.up(button="right")
+    tab.until(lambda: math.isclose(app.player.head.rotation.heading, 15))
+    tab.page.keyboard.press("q")
+    tab.until(lambda: app.player.head.rotation.heading > 40)
+
+
+def test_fingers_work_a_flat_view(app, visit):
+    presses = []
+    panel = app.ui.panel(width=1, text_size=0.3, position=(0, 3, -2))
+    panel.button("Press", lambda: presses.append(True))
+    tab = visit(has_touch=True, is_mobile=True, size=(360, 400))
+    low, high = panel.bounds
+    tab.page.touchscreen.tap(180, 200 - ((low.y + high.y) / 2 - 1.6) / 2 / 0.7 * 200)
+    tab.until(lambda: presses)
+
+    touch = tab.page.context.new_cdp_session(tab.page)
+    for kind, points in (("Start", [100]), ("Move", [150]), ("Move", [200]), ("End", [])):
+        points = [{"x": x, "y": 150} for x in points]
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    tab.until(lambda: app.player.head.rotation.heading > 10)
+    tab.page.dispatch_event("[data-key=KeyQ]", "pointerdown")
+    tab.until(lambda: app.player.head.rotation.heading > 40)
+    assert len(presses) == 1
+
+
+def test_a_later_visitor_sees_what_the_player_does(app, visit):
+    mark(app, (10, 1.6, -1))
+    visit(size=(64, 48))
+    watcher = visit(size=(64, 48))
+    assert "watching" in watcher.page.text_content("#note")
+    assert not red(watcher.picture()).any()
+    app.player.teleport((10, 0, 0))
+    watcher.until(lambda: red(watcher.picture())[24, 32])
+
+
+def test_a_sound_on_the_left_is_louder_in_the_left_ear(app, visit):
+    listening = """
+        const connect = AudioNode.prototype.connect;
+        AudioNode.prototype.connect = function (to, ...rest) {
+            if (to instanceof AudioDestinationNode) {
+                const halves = new ChannelSplitterNode(this.context);
+                window.ears = [0, 1].map(ear => connect.call(halves, new AnalyserNode(this.context), ear));
+                connect.call(this, halves);
+            }
+            return connect.call(this, to, ...rest);
+        };
+        window.levels = () => (window.ears ?? []).map(ear => {
+            const samples = new Float32Array(2048);
+            ear.getFloatTimeDomainData(samples);
+            return Math.hypot(...samples);
+        });
+    """  # noqa: E501
+    noise = ot.Sound(app.random.uniform(-0.5, 0.5, 48_000), rate=48_000)
+    source = app.audio.play(noise, at=(-1, 1.6, 0), loop=True)
+    tab = visit(script=listening, size=(64, 48))
+    tab.page.keyboard.press("k")  # a page is silent until it is touched
+    tab.until(lambda: (it := tab.run("levels()")) and it[0] > 2 * it[1] > 0.1)
+    source.stop()
+    tab.until(lambda: max(tab.run("levels()")) < 0.01)
+
+
+def test_a_page_that_is_not_secure_says_why_it_has_no_vr(app, visit):
+    tab = visit(app.device.url.replace("127.0.0.1", "plain.test"), size=(64, 48))
+    assert "not secure" in tab.page.text_content("#note")
+
+
+def test_the_end_of_a_session_is_shown_as_text(chromium):
+    app = plain(ot.App())
+    with app.start(ot.Browser(port=0)) as device:
+        tab = Tab(chromium, device.url, app.step, size=(64, 48)).loaded()
+    with tab:
+        tab.page.wait_for_selector("canvas", state="detached")
+        assert tab.message == "The session has ended."

@@ -1,0 +1,110 @@
+"""The browser's picture beside the native renderer's. Set PICTURES to a folder to keep both."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from scipy import ndimage
+
+import otolith as ot
+from otolith import demos
+from tests.rigs.tab import Tab
+
+pytestmark = [pytest.mark.chromium, pytest.mark.opengl]
+
+SIZE = 720, 720  # that of a Browser's own screenshot
+
+
+def edges(picture, step):
+    """Where the colour changes by more than this between neighbours."""
+    values = picture.astype(int)
+    across, down = (np.abs(np.diff(values, axis=axis, append=0)).max(axis=2) for axis in (0, 1))
+    return np.maximum(across, down) > step
+
+
+def assert_alike(tab, device, name, mean=1.5):
+    """Each sharp edge of either lies within 2 pixels of an edge of the other."""
+    tab.loaded()
+    pictures = theirs, ours = tab.picture(), device.screenshot()
+    if folder := os.environ.get("PICTURES"):
+        Image.fromarray(np.hstack(pictures)).save(Path(folder, f"{name}.png"))
+    for one, other in (pictures, pictures[::-1]):
+        distances = ndimage.distance_transform_edt(~edges(other, 15))[edges(one, 60)]
+        assert len(distances) > 2000
+        assert distances.max() <= 2
+    assert np.abs(theirs.astype(int) - ours).mean() < mean
+    assert not tab.errors
+
+
+def stopped(app):
+    """Take away its updates, so that both draw the same moment."""
+    app._simulation.updates = type(app._simulation.updates)()
+
+
+def test_the_demo_looks_the_same(chromium):
+    app = demos.build("garden")
+    with (
+        app.start(ot.Browser(port=0)) as device,
+        Tab(chromium, device.url, app.step, size=SIZE) as tab,
+    ):
+        tab.until(lambda: app.frame)
+        stopped(app)
+        assert_alike(tab, device, "garden")
+
+
+def test_every_kind_of_thing_looks_the_same_and_goes_on_doing_so_as_it_changes(app, chromium):
+    scene, random = app.scene, app.random
+    scene.sun.shadows = False
+    places = iter([(x, y, -3) for y in (2.9, 1.9, 0.9) for x in (-1.5, -0.5, 0.5, 1.5)])
+
+    def add(mesh, **options):
+        return scene.add(mesh, position=next(places), **options)
+
+    checks = np.kron(random.random((4, 4, 3)), np.ones((8, 8, 1)))
+    texture, holes = ot.Texture(checks), np.dstack([checks, checks[..., 0] > 0.5])
+    add(ot.box(0.6), texture=texture, rotation=ot.Quat.from_euler(30, 20))
+    bumps = np.dstack([0.3 + 0.4 * checks[..., :2], np.ones((32, 32))])
+    add(ot.sphere(0.4), material=ot.Material(metallic=1, roughness=0.3, normal_map=bumps))
+    add(ot.box(0.7), material=ot.Material(texture=holes, alpha="mask", double_sided=True))
+    add(
+        ot.cone(0.3, 0.7),
+        scale=(-1, 1, 1),
+        material=ot.Material("teal", flat=True, emissive="#400"),
+    )
+    line = add(ot.lines(random.uniform(-0.4, 0.4, (6, 3))), color="black")
+    add(ot.points(random.uniform(-0.4, 0.4, (20, 3)), size=0.08, colors=random.random((20, 3))))
+    batch = scene.add_many(
+        ot.box(0.1), random.uniform(-0.4, 0.4, (20, 3)), rotations=random.normal(size=(20, 4)),
+        scales=random.uniform(0.5, 2, (20, 3)), colors=random.random((20, 3)), position=next(places),
+    )  # fmt: skip
+    rod = ot.capsule(0.1, 0.8)
+    rod.update(
+        joints=(rod.positions[:, 1] > 0).astype(int), morphs={"fat": rod.positions * (1, 0, 1)}
+    )
+    bent = add(rod, color="orange")
+    joints = [scene.add(parent=bent) for _ in range(2)]
+    bent.bind(joints)
+    glass = add(ot.box(0.6), color="navy", opacity=0.6)
+    label = app.ui.text("Größe", size=0.3, position=next(places), color="black")
+    app.ui.panel("Panel", width=0.8, text_size=0.1, position=next(places)).slider("Gain", 0, 1)
+    app.hud.text("HUD", (0, -0.6), size=0.15)
+    lamp = scene.add_light(2, position=(1, 2, -2), color="red")
+
+    with (
+        app.start(ot.Browser(port=0)) as device,
+        Tab(chromium, device.url, app.step, size=SIZE) as tab,
+    ):
+        assert_alike(tab, device, "kinds")
+
+        texture.pixels = checks[:16]
+        line.mesh.positions = random.uniform(-0.4, 0.4, (9, 3))
+        batch.update(batch.positions[:9] * 1.2, rotations=(0, 0, 0, 1), scales=2, colors="gold")
+        joints[1].rotate(roll=60)
+        bent.morphs["fat"], label.text, lamp.color = 1, "Ωж 42", "blue"
+        glass.remove()
+        sky = np.kron(random.random((4, 8, 3)), np.ones((16, 16, 1)))
+        scene.sky.panorama, scene.fog.distance, scene.effects.tint = sky, 40, "#ffe0c0"
+        app.player.world_scale = 1.2
+        assert_alike(tab, device, "changed")

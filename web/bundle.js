@@ -1,0 +1,14 @@
+// Writes the client into the Python package, from where it is served.
+import { build } from "esbuild";
+
+await build({
+  entryPoints: { client: "src/main.ts", index: "src/index.html" },
+  outdir: "../src/otolith/devices/browser/client",
+  loader: { ".glsl": "text", ".html": "copy" },
+  alias: { "@shaders": "../src/otolith/render/shaders" },
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  logLevel: "warning",
+});

@@ -1,0 +1,11 @@
+// In place of the native file of this name. WebGL has no buffer textures.
+#define Texels sampler2D
+
+uniform Texels positions;
+
+vec4 fetch(Texels texels, int at) {
+    return texelFetch(texels, ivec2(at % TEXELS_ACROSS, at / TEXELS_ACROSS), 0);
+}
+
+// A batch is drawn whole.
+#define member_of(node, slot) vec4(fetch(positions, slot).xyz, slot)
