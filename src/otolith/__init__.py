@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from otolith.player import Comfort
     from otolith.recording import Recording
     from otolith.scene import Batch, Light, Model, Node, Scene
+    from otolith.scene.group import Group
     from otolith.spatial import Pose, Quat, Vec3
 
 __all__ = [
@@ -49,6 +50,7 @@ __all__ = [
     "FileError",
     "Frame",
     "Gamepad",
+    "Group",
     "HandJoints",
     "Headless",
     "Headset",
@@ -93,6 +95,7 @@ _FOLDERS = (
     "inputs",
     "assets",
     "scene",
+    "scene.group",
     "player",
     "devices",
     "app",

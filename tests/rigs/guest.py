@@ -27,12 +27,19 @@ class Guest:
         self.url, self.can_vr, self.key = url, can_vr, key or secrets.token_hex(16)
         self.in_vr = False
         self.flat = {
-            "facing": (0, 0), "cursor": (0.5, 0.5), "motion": (0, 0), "wheel": 0,
-            "aiming": False, "held": frozenset(),
+            "facing": (0, 0),
+            "cursor": (0.5, 0.5),
+            "motion": (0, 0),
+            "wheel": 0,
+            "aiming": False,
+            "held": frozenset(),
         }
         self.vr = {
             "head": wire.Placed((0, 1.6, 0), STILL),
-            "left": None, "right": None, "recentered": False, "old_room_from_room": None,
+            "left": None,
+            "right": None,
+            "recentered": False,
+            "old_room_from_room": None,
         }
         self.messages, self.keeps_messages = [], True
         self.seen = self.bytes = 0

@@ -94,7 +94,7 @@ class Tab:
         """Put "head", "left" or "right" at a pose in the room."""
         self.run(
             """([part, position, rotation]) => {
-                const hands = headset.primaryInputMode === "hand" ? headset.hands : headset.controllers;
+                const hands = headset[headset.primaryInputMode + "s"];
                 const it = part === "head" ? headset : hands[part];
                 it.position.set(...position);
                 it.quaternion.set(...rotation);

@@ -116,12 +116,12 @@ class App:
 
     @functools.cached_property
     def audio(self) -> "Audio":
-        """Spatial sound. Touch it before the session starts, since opening a sound card is slow."""
+        """Spatial sound. If it is first touched in mid-session, the first sound comes late."""
         from otolith.audio import Audio
 
         self._simulation.audio = audio = Audio(self.scene)
         if self._device:
-            self._open_audio(self._device)
+            self._open_audio(self._device, wait=False)
         return audio
 
     @functools.cached_property
@@ -275,9 +275,9 @@ class App:
         device.follow(motion)
         device.open(self.scene, profile, cleanup)
 
-    def _open_audio(self, device: Device) -> None:
+    def _open_audio(self, device: Device, *, wait: bool = True) -> None:
         if audio := self._simulation.audio:
-            audio.open(device.personal and not device.remote, self._cleanup)
+            audio.open(device.personal and not device.remote, self._cleanup, wait=wait)
             if device.remote:
                 audio.relay(device.hear, self._cleanup)
 

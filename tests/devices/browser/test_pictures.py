@@ -77,7 +77,8 @@ def test_every_kind_of_thing_looks_the_same_and_goes_on_doing_so_as_it_changes(a
     add(ot.points(random.uniform(-0.4, 0.4, (20, 3)), size=0.08, colors=random.random((20, 3))))
     batch = scene.add_many(
         ot.box(0.1), random.uniform(-0.4, 0.4, (20, 3)), rotations=random.normal(size=(20, 4)),
-        scales=random.uniform(0.5, 2, (20, 3)), colors=random.random((20, 3)), position=next(places),
+        scales=random.uniform(0.5, 2, (20, 3)), colors=random.random((20, 3)),
+        position=next(places),
     )  # fmt: skip
     rod = ot.capsule(0.1, 0.8)
     rod.update(

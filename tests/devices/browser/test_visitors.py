@@ -94,7 +94,8 @@ async def test_a_page_cannot_speed_up_or_turn_back_the_clock(served, app, seen):
     player = await served.guest()
     for time in (0, 1000, 2000, -5, 3000):
         await player.report(time=time)
-        await served.until(lambda count=len(seen): len(seen) > count)
+        count = len(seen)
+        await served.until(lambda count=count: len(seen) > count)
     times = [it.time for it in seen]
     assert (times == sorted(set(times)), times[-1] < 100) == (True, True)
 
