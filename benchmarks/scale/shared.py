@@ -23,7 +23,19 @@ def colors(count):
 
 def prose(characters):
     """A text for each phase."""
-    words = ["the", "head", "turns", "quickly", "towards", "a", "bright", "sound,", "at", "1.5", "m"]
+    words = [
+        "the",
+        "head",
+        "turns",
+        "quickly",
+        "towards",
+        "a",
+        "bright",
+        "sound,",
+        "at",
+        "1.5",
+        "m",
+    ]
     return [" ".join(RANDOM.choice(words, characters))[:characters] for _ in PHASES]
 
 

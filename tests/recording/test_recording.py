@@ -5,10 +5,12 @@ import sys
 from contextlib import closing
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import otolith as ot
 from otolith.recording import Recording
+from otolith.recording.export import export
 from tests.recording.lab import record_visit
 
 
@@ -178,3 +180,13 @@ def test_an_app_that_does_not_record_imports_none_of_it():
         "print(*{'sqlite3', 'pandas', 'otolith.recording', 'otolith.app.tasks'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_exported_frames_read_back_to_the_last_bit(app, path, tmp_path):
+    with app.start(ot.Headless(render=False), path) as device:
+        for index in range(2100):  # more than are written at once
+            device.head = ot.Pose((1e-7 * index, 1.6, index / 3e3)) if index % 9 else None
+            app.step()
+    export(recording := Recording(path), tmp_path / "out", "csv")
+    read = pd.read_csv(tmp_path / "out/frames.csv")
+    pd.testing.assert_frame_equal(read, recording.frames, check_exact=True)

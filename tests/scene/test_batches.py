@@ -66,3 +66,13 @@ def test_a_removed_batch_says_so(batch):
     batch.remove()
     with pytest.raises(ValueError, match="'flock' was removed"):
         batch.positions[:] = 0
+
+
+def test_a_batchs_arrays_can_be_assigned_from_each_other_and_do_not_follow_their_source(scene):
+    source = np.float32([(1, 2, 3), (4, 5, 6)])
+    batch = scene.add_many(ot.box(1), source, scales=2 * source)
+    batch.update(batch.scales, scales=batch.positions)
+    batch.positions = batch.positions[::-1]
+    source[:] = 0
+    assert batch.positions.tolist() == [[8, 10, 12], [2, 4, 6]]
+    assert batch.scales.tolist() == [[1, 2, 3], [4, 5, 6]]

@@ -53,8 +53,12 @@ def color_array(values: ArrayLike, count: int, what: str = "colors") -> NDArray[
 
 
 def to_linear(color: Color) -> Color:
-    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in color)
-    return red, green, blue
+    red, green, blue = color
+    return _linear(red), _linear(green), _linear(blue)
+
+
+def _linear(part: float) -> float:
+    return part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4
 
 
 def to_srgb(linear: ArrayLike) -> NDArray[np.float64]:

@@ -1,19 +1,21 @@
 """Kernels over a mesh's vertices, quick enough to run on every frame."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from otolith.jit import kernel_for
+from otolith.jit import inlined, kernel_for
 
-_VERTICES = types.Array(types.float32, 2, "C", readonly=True)
+ROWS = types.Array(types.float32, 2, "C", readonly=True)
 _TRIANGLES = types.Array(types.uint32, 2, "C", readonly=True)
+_1, _2, _3 = map(np.uint64, (1, 2, 3))  # an unsigned index is not tested for wrapping round
 _LANES = 48  # 16 vertices side by side, which lets the compiler use vector instructions
 
 
-@kernel_for(_VERTICES)
+@kernel_for(ROWS)
 def all_finite(array: NDArray[np.float32]) -> bool:
     bits = array.reshape(-1).view(np.uint32)
     largest = np.uint32(0)
@@ -31,7 +33,7 @@ def highest(triangles: NDArray[np.uint32]) -> int:
     return int(largest)
 
 
-@kernel_for(_VERTICES)
+@kernel_for(ROWS)
 def extent(positions: NDArray[np.float32]) -> NDArray[np.float32]:
     """The low corner and the high corner, as two rows."""
     corners = np.zeros((2, 3), np.float32)
@@ -49,28 +51,35 @@ def extent(positions: NDArray[np.float32]) -> NDArray[np.float32]:
     return corners
 
 
-@kernel_for(_VERTICES, _TRIANGLES)
+@inlined
+def _add(sums: NDArray[np.float32], at: Any, x: float, y: float, z: float) -> None:
+    sums[at] += x
+    sums[at + _1] += y
+    sums[at + _2] += z
+
+
+@kernel_for(ROWS, _TRIANGLES)
 def smooth_normals(
     positions: NDArray[np.float32], triangles: NDArray[np.uint32]
 ) -> NDArray[np.float32]:
     """At each vertex, the mean of its triangles' normals, weighted by their areas."""
     normals = np.zeros(positions.shape, np.float32)
-    p = positions
+    p, sums, corners = positions.reshape(-1), normals.reshape(-1), triangles.reshape(-1)
     for row in range(len(triangles)):
-        a, b, c = triangles[row, 0], triangles[row, 1], triangles[row, 2]
-        ux, uy, uz = p[b, 0] - p[a, 0], p[b, 1] - p[a, 1], p[b, 2] - p[a, 2]
-        vx, vy, vz = p[c, 0] - p[a, 0], p[c, 1] - p[a, 1], p[c, 2] - p[a, 2]
-        for corner in (a, b, c):
-            normals[corner, 0] += uy * vz - uz * vy
-            normals[corner, 1] += uz * vx - ux * vz
-            normals[corner, 2] += ux * vy - uy * vx
+        first = np.uint64(3 * row)
+        a, b, c = _3 * corners[first], _3 * corners[first + _1], _3 * corners[first + _2]
+        ux, uy, uz = p[b] - p[a], p[b + _1] - p[a + _1], p[b + _2] - p[a + _2]
+        vx, vy, vz = p[c] - p[a], p[c + _1] - p[a + _1], p[c + _2] - p[a + _2]
+        x, y, z = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
+        _add(sums, a, x, y, z)
+        _add(sums, b, x, y, z)
+        _add(sums, c, x, y, z)
     for row in range(len(normals)):
-        x, y, z = (
-            np.float64(normals[row, 0]),
-            np.float64(normals[row, 1]),
-            np.float64(normals[row, 2]),
-        )
-        length = math.sqrt(x * x + y * y + z * z)
-        unit = (x / length, y / length, z / length) if length else (0.0, 1.0, 0.0)
-        normals[row, 0], normals[row, 1], normals[row, 2] = unit
+        at = np.uint64(3 * row)
+        x, y, z = np.float64(sums[at]), np.float64(sums[at + _1]), np.float64(sums[at + _2])
+        squared = x * x + y * y + z * z
+        share = 1 / math.sqrt(squared)
+        sums[at] = x * share if squared else 0.0
+        sums[at + _1] = y * share if squared else 1.0
+        sums[at + _2] = z * share if squared else 0.0
     return normals

@@ -9,11 +9,13 @@ from otolith.assets.measure import all_finite, highest
 Floats = NDArray[np.float32]
 
 
-def float_rows(values: ArrayLike, width: int, what: str, count: int | None = None) -> Floats:
-    """A checked, read-only copy, with the shape (count, width)."""
+def float_rows(
+    values: ArrayLike, width: int, what: str, count: int | None = None, *, copy: bool = True
+) -> Floats:
+    """A checked, read-only copy, with the shape (count, width). Without `copy`, maybe a view."""
     try:
         if type(values) is np.ndarray and values.dtype == np.float32:
-            array = values.copy()
+            array = values.copy() if copy else np.ascontiguousarray(values).view()
         else:
             with np.errstate(over="ignore"):
                 array = np.array(values, np.float32, order="C")

@@ -6,6 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+import msgspec
+import numpy as np
+
 from otolith.errors import FileError, import_extra
 from otolith.recording.tables import TABLE_NAMES, Recording
 from otolith.recording.writer import refuse_existing
@@ -13,6 +16,7 @@ from otolith.recording.writer import refuse_existing
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_ROWS_A_WRITE = 2000
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
@@ -37,9 +41,26 @@ def export(recording: Recording, folder: Path, kind: Literal["csv", "parquet"]) 
 def _write_csv(table: "DataFrame", path: Path) -> None:
     """Excel needs the byte-order mark to read UTF-8."""
     table = table.rename(columns=inert)
-    for name in table.select_dtypes(exclude=["number", "bool"]):
+    worded = table.select_dtypes(exclude=["number", "bool"])
+    for name in worded:
         table[name] = table[name].map(inert)
-    table.to_csv(path, index=False, encoding="utf-8-sig", lineterminator="\r\n")
+    is_plain = worded.columns.empty and not any(np.isinf(table[it]).any() for it in table)
+    (table[:0] if is_plain else table).to_csv(
+        path, index=False, encoding="utf-8-sig", lineterminator="\r\n"
+    )
+    if is_plain:
+        with path.open("ab") as file:
+            for start in range(0, len(table), _ROWS_A_WRITE):
+                file.write(_lines(table[start : start + _ROWS_A_WRITE]))
+
+
+def _lines(numbers: "DataFrame") -> bytes:
+    """By way of JSON, whose encoder spells floats five times as fast as pandas does."""
+    columns = [column.tolist() for _, column in numbers.items()]
+    text = msgspec.json.encode(list(zip(*columns, strict=True)))[2:-2] + b"\r\n"
+    for old, new in (b"],[", b"\r\n"), (b"null", b""), (b"t", b"T"), (b"f", b"F"):
+        text = text.replace(old, new)
+    return text
 
 
 def _pyarrow() -> Any:

@@ -65,6 +65,11 @@ class Context:
         return f"OpenGL {self.mgl.info['GL_VERSION']} on {self.mgl.info['GL_RENDERER']}"
 
     @property
+    def is_software(self) -> bool:
+        name = self.mgl.info["GL_RENDERER"].lower()
+        return any(it in name for it in ("llvmpipe", "softpipe", "swiftshader"))
+
+    @property
     def has_clip_control(self) -> bool:
         return self.mgl.version_code >= 450 or "GL_ARB_clip_control" in self.mgl.extensions
 

@@ -102,8 +102,9 @@ class TextureUpload:
     def _allocate(self, height: int, width: int, channels: int) -> moderngl.Texture:
         storage = gl.SRGB8_ALPHA8 if self._srgb else gl.RGBA8
         image = self._context.mgl.texture((width, height), channels, internal_format=storage)
-        # With anisotropy, some drivers smooth whatever the filter.
-        if self._texture.smooth and not self._field:
+        # With anisotropy some drivers smooth whatever the filter, and software ones take 30 times
+        # as long over a magnified texture.
+        if self._texture.smooth and not (self._field or self._context.is_software):
             image.anisotropy = 8
         image.use(len(UNITS))
         for axis, wrap in zip(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from otolith.scene.instances import Column, Floats, make_column
+from otolith.scene.instances import Column, Floats, checked_rows
 from otolith.scene.node import Node
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class Batch(Node):
 
     def __init__(self, scene: "Scene", name: str) -> None:
         super().__init__(scene, name)
-        self._columns = {"positions": make_column("positions", (), None)}
+        self._columns = {"positions": Column("positions", np.zeros((0, 3), np.float32))}
 
     def __len__(self) -> int:
         return len(self._columns["positions"].array)
@@ -77,21 +77,23 @@ class Batch(Node):
     ) -> None:
         """Assign several arrays together, as a change in their length needs."""
         self.check_present()
-        new = {} if positions is None else {"positions": make_column("positions", positions, None)}
-        count = len(new["positions"].array) if new else len(self)
+        new = {} if positions is None else {"positions": checked_rows("positions", positions, None)}
+        count = len(new["positions"]) if new else len(self)
         for kind, values in (("rotations", rotations), ("scales", scales), ("colors", colors)):
             if values is not None:
-                new[kind] = make_column(kind, values, count)
+                new[kind] = checked_rows(kind, values, count)
             elif kind in self._columns and count != len(self):
                 raise ValueError(
                     f"batch {self.name!r} would have {count} positions but {len(self)} {kind}. "
                     f"Change both at once: update(positions, {kind}=...)"
                 )
-        for kind, column in new.items():
-            if kind in self._columns and self._columns[kind].array.shape == column.array.shape:
-                self._lend(kind)[:] = column.array  # arrays that people hold stay in use
+        if len(new) > 1:  # one may be a view of an array that another is about to overwrite
+            new = {kind: rows.copy() for kind, rows in new.items()}
+        for kind, rows in new.items():
+            if kind in self._columns and self._columns[kind].array.shape == rows.shape:
+                self._lend(kind)[:] = rows  # arrays that people hold stay in use
             else:
-                self._columns[kind] = column
+                self._columns[kind] = Column(kind, rows)
                 self._announce()
                 self._shape_changed()
 
@@ -108,7 +110,7 @@ class Batch(Node):
         column = self._columns.get(kind)
         if column is None:
             self.check_present()
-            column = self._columns[kind] = make_column(kind, None, len(self))
+            column = self._columns[kind] = Column(kind, checked_rows(kind, None, len(self)))
         self._scene.lent[column] = self
         return column.array
 

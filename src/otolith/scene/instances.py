@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from otolith.assets import color_array, float_rows
-from otolith.assets.measure import all_finite
-from otolith.jit import kernel
+from otolith.assets.measure import ROWS, all_finite
+from otolith.jit import kernel_for
 
 Floats = NDArray[np.float32]
 
@@ -30,6 +30,7 @@ class Column:
         self.largest = 1.0
         """For scales: the largest of them."""
         self._own_references = sys.getrefcount(self.array)
+        self.accept()
 
     @property
     def is_held(self) -> bool:
@@ -38,27 +39,30 @@ class Column:
     def accept(self) -> str | None:
         """Take the array as it now is. Returns what is wrong with it, if anything."""
         self.revision += 1
-        array, kind = self.array, self.kind
-        if not all_finite(array):
-            return self._blame(~np.isfinite(array).all(axis=1), "NaN and infinity cannot be drawn")
-        if kind == "rotations" and _has_zero_row(array):
-            return self._blame(~array.any(axis=1), "a zero quaternion is not a rotation")
-        if kind == "scales" and len(array):
-            if array.min() < 0:
-                return self._blame((array < 0).any(axis=1), "a batch's scales cannot be negative")
-            self.largest = float(array.max())
+        if self.kind == "scales" and len(self.array):
+            self.largest = float(self.array.max())
+        return _fault(self.kind, self.array)
+
+
+def _fault(kind: str, array: Floats) -> str | None:
+    if not all_finite(array):
+        wrong, reason = ~np.isfinite(array).all(axis=1), "NaN and infinity cannot be drawn"
+    elif kind == "rotations" and _has_zero_row(array):
+        wrong, reason = ~array.any(axis=1), "a zero quaternion is not a rotation"
+    elif kind == "scales" and array.min(initial=0) < 0:
+        wrong, reason = (array < 0).any(axis=1), "a batch's scales cannot be negative"
+    else:
         return None
-
-    def _blame(self, wrong: ArrayLike, reason: str) -> str:
-        row = int(np.argmax(wrong))
-        return f"{self.kind}[{row}] is {self.array[row].tolist()}: {reason}"
+    row = int(np.argmax(wrong))
+    return f"{kind}[{row}] is {array[row].tolist()}: {reason}"
 
 
-def make_column(kind: str, values: ArrayLike | None, count: int | None) -> Column:
-    """A checked column of `count` rows. One value serves for all, and None is the default."""
+def checked_rows(kind: str, values: ArrayLike | None, count: int | None) -> Floats:
+    """`count` rows, which may be `values` itself. One value serves for all, and None is the
+    default."""
     values = _DEFAULTS[kind] if values is None else values
     if count is None:
-        rows = float_rows(values, 3, kind)
+        rows = float_rows(values, 3, kind, copy=False)
         if len(rows) > MAX_INSTANCES:
             raise ValueError(f"a batch holds up to {MAX_INSTANCES:,} objects, not {len(rows):,}")
     elif kind == "colors":
@@ -69,20 +73,15 @@ def make_column(kind: str, values: ArrayLike | None, count: int | None) -> Colum
             array = np.broadcast_to(array.reshape(-1, 1), (count, 3))
         elif array.shape == (width,):
             array = np.broadcast_to(array, (count, width))
-        rows = float_rows(array, width, kind, count)
-    column = Column(kind, rows)
-    if fault := column.accept():
+        rows = float_rows(array, width, kind, count, copy=False)
+    if kind in ("rotations", "scales") and (fault := _fault(kind, rows)):
         raise ValueError(fault)
-    return column
+    return rows
 
 
-@kernel
+@kernel_for(ROWS)
 def _has_zero_row(q: Floats) -> bool:
     found = False
     for row in range(len(q)):
         found |= abs(q[row, 0]) + abs(q[row, 1]) + abs(q[row, 2]) + abs(q[row, 3]) < 1e-12
     return found
-
-
-def compile_kernels() -> None:
-    make_column("rotations", None, 1)

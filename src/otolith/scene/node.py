@@ -71,8 +71,9 @@ class Node(Physical):
     @color.setter
     def color(self, value: ColorLike) -> None:
         color = parse_color(value)
+        linear, table = to_linear(color), self._scene.table
         for part in self._parts():
-            part._set("color", to_linear(color))
+            table.set_color(part.row, linear)
             part._color = color
 
     @property
@@ -128,7 +129,7 @@ class Node(Physical):
 
     @order.setter
     def order(self, order: int) -> None:
-        self._set("order", number(order, "order", -1000, 1000))
+        self._set("order", int(number(order, "order", -1000, 1000)))
 
     @property
     def skin(self) -> Skin | None:
@@ -184,8 +185,10 @@ class Node(Physical):
 
     def remove(self) -> None:
         """Take it and its children out of the scene. Their handles stop working."""
-        self.parent = None
-        for node in list(self.walk()):
+        self.check_present()
+        if self._parent:
+            self.parent = None
+        for node in list(self.walk()) if self._children else (self,):
             node._release()
 
     @property
@@ -214,20 +217,22 @@ class Node(Physical):
         looks, old = self._scene.looks, self._look
         self._look = None if mesh is None else looks.acquire(mesh, material, self._columns)
         self._material = material
-        self._scene.table.state["look"][row] = self._look.id if self._look else NONE
+        self._scene.table.fields["look"][row] = self._look.id if self._look else NONE
         if old:
             looks.release(old)
         if mesh is not (old and old.mesh):
             self._shape_changed()
 
     def _get(self, field: str) -> Any:
-        return self._scene.table.state[field][self.row]
+        return self._scene.table.fields[field][self.row]
 
     def _set(self, field: str, value: object) -> None:
-        self._scene.table.state[field][self.row] = value
+        self._scene.table.fields[field][self.row] = value
 
     def _release(self) -> None:
-        self._dress(None, PLAIN)
+        if self._look:
+            self._scene.looks.release(self._look)
+        self._look, self._material = None, PLAIN
         self._scene.forget(self)
         super()._release()
 

@@ -30,7 +30,8 @@ _EAGER_CHECKS = {"position": vec3, "rotation": quat, "scale": size3}
 
 
 def check_options(options: NodeOptions) -> None:
-    if unknown := options.keys() - NodeOptions.__optional_keys__:
+    if not NodeOptions.__optional_keys__.issuperset(options):
+        unknown = options.keys() - NodeOptions.__optional_keys__
         known = ", ".join(NodeOptions.__annotations__)
         raise TypeError(f"a node has no option {min(unknown)!r}. It has {known}")
 

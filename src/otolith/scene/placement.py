@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING, NoReturn, Self, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from otolith.scene.transforms import NONE, POSITION, ROTATION, SCALE
+from otolith.scene.transforms import NONE
 from otolith.spatial import Pose, Quat, Vec3, VectorLike, quat, rotation_and_scale, size3, vec3
 
 if TYPE_CHECKING:
     from otolith.scene.node import Node
     from otolith.scene.scene import Scene
+
+
+_new = tuple.__new__  # twice as quick as a named tuple's own
 
 
 class RemovedNodeError(ValueError):
@@ -42,7 +45,8 @@ class Placement:
     @property
     def row(self) -> int:
         """Its place in the scene's arrays."""
-        self.check_present()
+        if self._row == NONE:
+            self.check_present()
         return self._row
 
     def check_present(self) -> None:
@@ -54,7 +58,8 @@ class Placement:
 
     @property
     def position(self) -> Vec3:
-        return Vec3._make(self._live_cells()[POSITION])
+        cells = self._live_cells()
+        return _new(Vec3, (cells[0], cells[1], cells[2]))
 
     @position.setter
     def position(self, value: VectorLike) -> None:
@@ -67,7 +72,8 @@ class Placement:
 
     @property
     def rotation(self) -> Quat:
-        return Quat._make(self._live_cells()[ROTATION]).normalized()
+        cells = self._live_cells()
+        return _new(Quat, (cells[3], cells[4], cells[5], cells[6])).normalized()
 
     @rotation.setter
     def rotation(self, value: VectorLike) -> None:
@@ -81,7 +87,8 @@ class Placement:
     @property
     def scale(self) -> Vec3:
         """Assign one number, or one for each axis."""
-        return Vec3._make(self._live_cells()[SCALE])
+        cells = self._live_cells()
+        return _new(Vec3, (cells[7], cells[8], cells[9]))
 
     @scale.setter
     def scale(self, value: float | VectorLike) -> None:
@@ -119,14 +126,16 @@ class Placement:
 
     @property
     def world_position(self) -> Vec3:
-        return Vec3._make(self._scene.table.current_matrix(self.row)[3::4])
+        return _new(Vec3, self._scene.table.current_matrix(self.row)[3::4])
 
     @property
     def world_pose(self) -> Pose:
         if self._parent is None:
             return self.pose
-        matrix = self.world_matrix
-        return Pose(matrix[:3, 3].tolist(), rotation_and_scale(matrix[:3, :3])[0])
+        rows = self._scene.table.current_matrix(self.row)
+        return Pose(
+            _new(Vec3, rows[3::4]), rotation_and_scale((rows[:3], rows[4:7], rows[8:11]))[0]
+        )
 
     @world_pose.setter
     def world_pose(self, value: Pose) -> None:
@@ -182,7 +191,8 @@ class Placement:
         """For subclasses."""
 
     def _live_cells(self) -> "memoryview[float]":
-        self.check_present()
+        if self._row == NONE:
+            self.check_present()
         return self._cells
 
     def _release(self) -> None:

@@ -104,8 +104,13 @@ class Scene:
     ) -> Node:
         """Add an object or, with no mesh, a group for others to hang from."""
         material = _finished(mesh, material, texture)
-        with self.making(Node, name or self._name_for(mesh), options) as node:
+        node = Node(self, name or self._name_for(mesh))
+        try:  # as `making` does, without the cost of a generator
             node._dress(mesh, material)
+            apply_options(node, options)
+        except BaseException:
+            node.remove()
+            raise
         return node
 
     def add_many(
@@ -255,7 +260,6 @@ class Scene:
 
     def warm_up(self) -> None:
         """Compile now what the first use of a feature would compile in mid-session."""
-        instances.compile_kernels()
         self.table.warm_up()
         self.animator.apply(0.0)
         self.refresh()

@@ -1,6 +1,7 @@
 """The arrays behind the nodes, a row each."""
 
-from typing import TYPE_CHECKING
+import math
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -24,6 +25,7 @@ _FRESH = np.zeros((), STATE)
 _FRESH["parent"] = _FRESH["look"] = _FRESH["deformer"] = NONE
 _FRESH["seen_by"] = WEARER | SHADOW | SPECTATOR
 _FRESH["color"] = _FRESH["opacity"] = _FRESH["visible"] = _FRESH["casts_shadow"] = 1
+_FRESH_BYTES, _REST_CELLS = _FRESH.tobytes(), np.array(REST).data
 
 
 class NodeTable:
@@ -34,6 +36,8 @@ class NodeTable:
         self.world = np.zeros((0, 12))
         """World matrices as three rows of four, as of the last `resolve`."""
         self.state: Records = np.zeros(0, STATE)
+        self.fields: dict[str, Any] = {}
+        """A memoryview of each column of `state`, which is quicker for one value than NumPy."""
         self.revision = 0
         self.links = Pool("i4")
         """Rows that skins and clips refer to. One becomes NONE when its node is removed."""
@@ -70,8 +74,11 @@ class NodeTable:
         return self._cells[10 * row : 10 * row + 10]
 
     def set_parent(self, row: int, parent: int) -> None:
-        self.state["parent"][row] = parent
-        self._seen[row, 0] = np.nan  # differs from anything, so the row counts as moved
+        self.fields["parent"][row] = parent
+        self._seen_x[row] = math.nan  # differs from anything, so the row counts as moved
+
+    def set_color(self, row: int, linear: tuple[float, float, float]) -> None:
+        self._red[row], self._green[row], self._blue[row] = linear
 
     def resolve(self) -> "Node | None":
         """Compute every world matrix. Returns a node whose transform is not valid, if any."""
@@ -87,9 +94,10 @@ class NodeTable:
         current_matrix(np.array([REST]), _FRESH.reshape(1), 0)
 
     def _reset(self, row: int) -> None:
-        self.local[row] = REST
-        self.state[row] = _FRESH
-        self._seen[row, 0] = np.nan
+        self._cells[10 * row : 10 * row + 10] = _REST_CELLS
+        start = row * len(_FRESH_BYTES)
+        self._state_bytes[start : start + len(_FRESH_BYTES)] = _FRESH_BYTES
+        self._seen_x[row] = math.nan
 
     def _grow(self) -> None:
         rows = max(256, 4 * len(self.local))
@@ -100,6 +108,9 @@ class NodeTable:
             setattr(self, name, new)
         self._chain = np.zeros(rows, np.int32)
         self._cells = self.local.reshape(-1).data.cast("B").cast("d")
+        self._state_bytes, self._seen_x = self.state.view(np.uint8).data, self._seen[:, 0].data
+        self.fields = {name: self.state[name].data for name in STATE.names or ()}
+        self._red, self._green, self._blue = (it.data for it in self.state["color"].T)
         for row, node in enumerate(self.nodes):
             if node is not None:
                 node._cells = self.cells(row)

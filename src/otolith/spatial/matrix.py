@@ -1,6 +1,7 @@
 """From matrices to rotations."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,21 +10,30 @@ from otolith.spatial.quat import Quat
 from otolith.spatial.vec3 import Vec3
 
 
-def rotation_and_scale(matrix: NDArray[np.float64]) -> tuple[Quat, Vec3]:
+def rotation_and_scale(
+    matrix: NDArray[np.float64] | Sequence[Sequence[float]],
+) -> tuple[Quat, Vec3]:
     """Split a 3×3 matrix. A mirror image shows as a negative X scale, and shear is dropped."""
-    x, y, z = (Vec3(*column) for column in matrix.T.tolist())
-    scale = Vec3(math.copysign(x.length, x.dot(y.cross(z)) or 1.0), y.length, z.length)
-    x, y, z = (axis / size if size else axis for axis, size in zip((x, y, z), scale, strict=True))
+    rows = matrix.tolist() if isinstance(matrix, np.ndarray) else matrix
+    (xx, yx, zx), (xy, yy, zy), (xz, yz, zz) = rows
+    handedness = xx * (yy * zz - yz * zy) + xy * (yz * zx - yx * zz) + xz * (yx * zy - yy * zx)
+    a = math.copysign(math.hypot(xx, xy, xz), handedness or 1.0)
+    b, c = math.hypot(yx, yy, yz), math.hypot(zx, zy, zz)
+    i, j, k = 1 / (a or 1), 1 / (b or 1), 1 / (c or 1)
+    x, y, z = (xx * i, xy * i, xz * i), (yx * j, yy * j, yz * j), (zx * k, zy * k, zz * k)
     # An axis that is squashed flat has no direction of its own.
-    x = x if scale.x else y.cross(z)
-    y = y if scale.y else z.cross(x)
-    z = z if scale.z else x.cross(y)
+    xx, xy, xz = x = x if a else Vec3(*y).cross(z)
+    yx, yy, yz = y = y if b else Vec3(*z).cross(x)
+    zx, zy, zz = z if c else Vec3(*x).cross(y)
     # Each row is the quaternion times one of its own parts; the largest is the most exact.
-    rows = (
-        (1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y),
-        (x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z),
-        (x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x),
-        (y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z),
-    )
-    largest = max(range(3, -1, -1), key=lambda index: rows[index][index])
-    return Quat(*rows[largest]).normalized(), scale
+    w, x2, y2, z2 = 1 + xx + yy + zz, 1 + xx - yy - zz, 1 - xx + yy - zz, 1 - xx - yy + zz
+    largest = max(w, z2, y2, x2)
+    if largest == w:
+        turn = Quat(yz - zy, zx - xz, xy - yx, w)
+    elif largest == z2:
+        turn = Quat(xz + zx, yz + zy, z2, xy - yx)
+    elif largest == y2:
+        turn = Quat(xy + yx, y2, yz + zy, zx - xz)
+    else:
+        turn = Quat(x2, xy + yx, xz + zx, yz - zy)
+    return turn.normalized(), Vec3(a, b, c)

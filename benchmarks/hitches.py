@@ -1,0 +1,69 @@
+"""The slowest frames of ten minutes in each demo, recorded: python benchmarks/hitches.py [DEMO...]
+
+A restless player walks in circles, sways, squeezes both grips and triggers in turn, and has every
+loose body thrown in the air every five seconds. Times are the CPU time of the frame's thread, which
+leaves out whatever else the machine is doing. Mesa drops GPU work. It reads memory as on Linux.
+"""
+
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+from frame_time import DROP_GPU_WORK
+from memory import megabytes
+
+import otolith as ot
+from otolith import demos
+
+RATE, MINUTES = 90, 10
+
+
+class Worn(ot.Headless):
+    personal = True  # so that it gets ready as a headset does
+
+
+def fidget(app, device, index):
+    now = index / RATE
+    turn = ot.Quat.from_euler(60 * math.sin(now / 2), 20 * math.sin(now / 3) - 15)
+    device.head = head = ot.Pose((0.2 * math.sin(now), 1.6, 0.2 * math.cos(now / 1.3)), turn)
+    device.left.stick, device.right.stick = (0, 0.6), (0.7, 0)
+    for side, hand in (-1, device.left), (1, device.right):
+        hand.pose = head @ ot.Pose((0.2 * side, 0.2 * math.sin(3 * now) - 0.3, -0.4))
+        hand.grip, hand.trigger = (float(side * math.sin(now + lag) > 0.5) for lag in (0, 2))
+    if index % (5 * RATE) == 0:
+        for node in app.scene:
+            if node.mass and node.body.dynamic:
+                node.body.velocity = 0, 3, 0
+
+
+def measure(name, folder):
+    app, times, memory = demos.build(name), np.zeros((MINUTES, 60 * RATE)), []
+    app.comfort.move = app.comfort.turn = "smooth"
+    with app.start(Worn(eye_size=64, samples=1), Path(folder, "session.sqlite")) as device:
+        for minute, frame in np.ndindex(times.shape):
+            fidget(app, device, minute * 60 * RATE + frame)
+            start = time.thread_time()
+            app.step()
+            times[minute, frame] = 1000 * (time.thread_time() - start)
+            if frame == 60 * RATE - 1:
+                memory.append(f"{megabytes():.0f}")
+    median, rare, worst = np.percentile(times, (50, 99.9, 100))
+    print(f"{name}: median {median:.2f} ms, 99.9th percentile {rare:.2f}", end=" ")
+    print(f"({rare / median:.1f} times), worst {worst:.1f}; MB each minute:", *memory)
+    return times
+
+
+if __name__ == "__main__":
+    if len(names := sys.argv[1:] or get_args(demos.Name)) > 1:
+        for name in names:
+            subprocess.run([sys.executable, __file__, name], check=True)
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ |= DROP_GPU_WORK | {"OTOLITH_HOME": folder}  # and not your saved settings
+            measure(names[0], folder)
