@@ -144,3 +144,10 @@ def test_the_intensity_scales_the_scenes_effects_at_once(app, start):
     app.comfort.intensity = 0.2
     walker.wait()
     assert app.scene.effects.intensity == 0.2
+
+
+def test_a_change_of_size_makes_no_dark_frame(app):
+    app.scene.add(ot.plane(20), solid=True)
+    app.update(lambda frame: setattr(app.player, "world_scale", 1 + frame.index))
+    with app.start(ot.Headless(render=False)):
+        assert not any(app.step() and app.player.darkness for _ in range(5))

@@ -175,6 +175,13 @@ class PlayerMotion:
             self._arrival = point, heading
             rig.origin += point - rig.anchor.position
 
+    def refit(self) -> None:
+        """The body takes a new size at once. Left behind, it would count as in a wall."""
+        self.stance.fit()
+        if self._tracking and not self.ride:
+            self.body.around.refresh()
+            self.body.follow(self.walls, 0.0, grounded=False)
+
     def mount(self, node: Node, tilt: bool) -> None:
         self.ride, self.alignment.error = Ride(node, tilt, self.rig, self.body), None
         self.mover.teleporter.cancel()

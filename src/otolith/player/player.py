@@ -111,7 +111,7 @@ class Player:
         self._motion.stance.world_scale = number(
             positive(scale, "world_scale"), "world_scale", 1e-6, 1e9
         )
-        self._motion.stance.fit()
+        self._motion.refit()
         self.moved_by = _caller()
 
     @property
@@ -129,7 +129,7 @@ class Player:
         self._motion.stance.character = (
             None if metres is None else number(metres, "eye_height", 0.3, 10)
         )
-        self._motion.stance.fit()
+        self._motion.refit()
         self.moved_by = _caller()
 
     @property
