@@ -108,7 +108,8 @@ class NodeTable:
             setattr(self, name, new)
         self._chain = np.zeros(rows, np.int32)
         self._cells = self.local.reshape(-1).data.cast("B").cast("d")
-        self._state_bytes, self._seen_x = self.state.view(np.uint8).data, self._seen[:, 0].data
+        self._state_bytes = self.state.view(np.uint8).data
+        self._seen_x: Any = self._seen[:, 0].data
         self.fields = {name: self.state[name].data for name in STATE.names or ()}
         self._red, self._green, self._blue = (it.data for it in self.state["color"].T)
         for row, node in enumerate(self.nodes):
