@@ -102,3 +102,13 @@ def test_a_hand_shows_as_a_controller_or_a_skeleton_and_not_when_lost(app, start
     assert 100 < controller < lit()
     walker.device.right.pose = None
     assert lit() == 0
+
+
+def test_shaking_the_head_beside_a_raised_hand_is_no_wave(app, start):
+    walker, seen = start(), []
+    app.hands.on_gesture(seen.append)
+    walker.device.right.pose = ot.Pose((0.2, 1.5, -2.4))
+    for frame in range(180):
+        walker.device.head = ot.Pose((0, 1.6, -2), ot.Quat.from_euler(25 * np.sin(frame / 6)))
+        walker.wait()
+    assert not seen

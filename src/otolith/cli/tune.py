@@ -1,6 +1,7 @@
 """The `tune` command."""
 
 import functools
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -53,8 +54,7 @@ def tune(
     launch, tunable = options.launch(), build()
     sitting = sitting or Path(f"{name}.sitting.json")
     output = output or tunable.file or Path(f"{name}.values.json")
-    if output.resolve() == sitting.resolve():
-        raise OtolithError(f"The sitting and the output cannot both be {output}.")
+    _check_output(output, sitting)
     tuner = _resume(tunable, sitting, method) or _begin(tunable, method, seed)
     with Studio(tunable, tuner, export_to=output, save_to=sitting), launch.applied():
         print(f"Point to select, thumbs up or down to rate, and wave to dismiss.\n{_ON_A_DESKTOP}")
@@ -81,16 +81,36 @@ def _find(
 
 
 def _load(script: Path, arguments: Sequence[str]) -> "Tunable":
+    from otolith.app.scripts import script_traceback
     from otolith.testing import load_app
     from otolith.tuning import Tunable
 
-    tunable = Tunable.of(load_app(script, *arguments))
+    try:
+        tunable = Tunable.of(load_app(script, *arguments))
+    except OtolithError:
+        raise
+    except Exception as error:
+        print(script_traceback(error, script), end="", file=sys.stderr)
+        raise OtolithError(f"{script} failed before it could be tuned.") from None
     if tunable is None or not tunable.subjects:
         raise OtolithError(
             f"{script} has nothing to tune. Before app.run(), add: "
             'values = otolith.tuning.Tunable(app, [Parameter("speed", 0, 5)]).add()'
         )
     return tunable
+
+
+def _check_output(output: Path, sitting: Path) -> None:
+    """An export replaces an earlier export, and nothing else."""
+    from otolith.tuning import load_values
+
+    if output.resolve() == sitting.resolve():
+        raise OtolithError(f"The sitting and the output cannot both be {output}.")
+    if output.exists():
+        try:
+            load_values(output)
+        except OtolithError:
+            raise OtolithError(f"{output} holds something else. Give another --output.") from None
 
 
 def _resume(tunable: "Tunable", sitting: Path, method: Method | None) -> "Tuner | None":

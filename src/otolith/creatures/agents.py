@@ -53,7 +53,7 @@ class Agents:
         state["braking"] = positive(braking, "braking")
         state["turn_rate"] = number(turn_rate, "turn_rate", 1, 3600)
         state["steepness"] = number(steepness, "steepness", 0, 80)
-        state["spacing"] = number(spacing, "spacing", 0)
+        state["spacing"] = positive(spacing, "spacing")
         state["yaw"] = yaw = random.uniform(-math.pi, math.pi, len(places))
         state["forward"][:, 0], state["forward"][:, 2] = -np.sin(yaw), -np.cos(yaw)
         self._order, self._places = np.arange(len(places)), np.zeros((len(places), 3))
@@ -94,7 +94,7 @@ class Agents:
         return self._steer(_STAY_IN, self._places)
 
     def separate(self) -> Array:
-        """Move apart from those that are nearer than `spacing`."""
+        """Move apart from those that are, or are about to be, nearer than `spacing`."""
         return np.asarray(self.nearby()["away"] * self.state["max_speed"][:, None])
 
     def align(self, sight: float) -> Array:

@@ -8,7 +8,6 @@ import otolith as ot
 from otolith.creatures.agents import Agents
 from otolith.creatures.spine import Spine
 from otolith.creatures.stroke import STROKE, STYLE, swim
-from otolith.scene.group import Group
 from otolith.spatial import number, one_of
 
 _PLAIN = ot.Material()
@@ -36,16 +35,16 @@ class Bodies:
         for name, (default, low, high) in STYLE.items():
             self.strokes[name] = number(style.get(name, default), name, low, high)
         self.strokes["phase"] = np.arange(len(agents)) * 2.4 % math.tau  # out of step
-        if not mesh.joint_count:
-            raise ValueError(f"{mesh} has no joints. Call spine.skin(mesh) first.")
+        if not 0 < mesh.joint_count <= len(spine):
+            raise ValueError(f"{mesh} does not have this spine's joints. Call spine.skin(mesh).")
 
         skeletons = [spine.add_skeleton(scene, f"{mesh.name} {n + 1}") for n in range(len(agents))]
         self.nodes = [joints[spine.root] for joints in skeletons]
         for node, joints in zip(self.nodes, skeletons, strict=True):
             node.mesh, node.material = mesh, material
             node.bind(joints)
-        self._agents, self._spine, self._roots = agents, spine, Group(self.nodes)
-        self._joints = Group(joint for joints in skeletons for joint in joints)
+        self._agents, self._spine, self._roots = agents, spine, ot.Group(self.nodes)
+        self._joints = ot.Group(joint for joints in skeletons for joint in joints)
         self._places, self._rows = self._roots.positions.copy(), self._joints.rotations.copy()
         self.rotations = self._rows.reshape(len(agents), -1, 4)
         """Of each body's joints. `update` writes the spine's, and the limbs' are yours to write."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,6 +11,9 @@ from numpy.typing import NDArray
 from otolith.jit import routine
 from otolith.spatial import number, positive
 from otolith.spatial.kernels import V3
+
+MOST = 10_000
+"""Creatures of one kind."""
 
 Bounds: TypeAlias = tuple[float, float, float, float, float]
 """A pool as kernels take it: the x and z of its centre, its radius, its floor and its surface."""
@@ -34,6 +38,8 @@ class Pool:
         self, count: int, random: np.random.Generator, margin: float = 0.0
     ) -> NDArray[np.float64]:
         """Random places, at least `margin` from its edges."""
+        if not (isinstance(count, Integral) and 1 <= count <= MOST):
+            raise ValueError(f"count must be a whole number from 1 to {MOST:,}, not {count!r}")
         x, z, radius, floor, surface = self.bounds_for(margin)
         out, angle, up = random.random((3, count))
         out, angle = (radius - margin) * np.sqrt(out), math.tau * angle

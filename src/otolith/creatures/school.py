@@ -16,7 +16,6 @@ from otolith.creatures.spine import Spine
 from otolith.jit import announcing_compilation
 from otolith.spatial import number
 
-MOST = 5000
 _POOL = Pool()
 _STATIONS = np.array([-0.35, 0, 0.22, 0.43, 0.65])
 # In body lengths: z, half the height and half the width.
@@ -50,11 +49,13 @@ class School:
         color: ColorLike = "#2b6fd0",
         predators: Sequence[ot.Node] = (),
     ) -> None:
-        count, self._size = int(number(count, "count", 1, MOST)), number(size, "size", 0.01, 3)
+        self._size = size = number(size, "size", 0.01, 3)
         self.predators = list(predators)
         self._app, self._goal, self._patience = app, np.zeros(3), 0.0
         spine, mesh = _fish(self._size, ot.Material(color).color)
-        start = pool.scatter(1, app.random, size) + app.random.normal(0, 3 * size, (count, 3))
+        start = pool.scatter(count, app.random, size)
+        huddle = min(1.2 * size * count ** (1 / 3) / pool.radius, 1)
+        start = start[0] + huddle * (start - start[0])
         self.agents = Agents(
             start, pool, app.random, min_speed=1.2 * size, max_speed=5 * size, spacing=1.6 * size,
             acceleration=12 * size, braking=6 * size, turn_rate=160, steepness=25, reach=0.7 * size,
@@ -95,13 +96,13 @@ class School:
 
 @functools.lru_cache(16)
 def _fish(size: float, back: tuple[float, ...]) -> tuple[Spine, ot.Mesh]:
-    z = -0.35 + 0.83 * np.linspace(0, 1, 14)[:, None] ** 1.4
-    (height, width), turn = curve(_PROFILE, z), np.linspace(0, 2 * np.pi, 15)
+    z = -0.35 + 0.83 * np.linspace(0, 1, 10)[:, None] ** 1.4
+    (height, width), turn = curve(_PROFILE, z), np.linspace(0, 2 * np.pi, 9)
     trunk = sheet(np.dstack(np.broadcast_arrays(width * np.sin(turn), height * np.cos(turn), z)))
     _, y, z = trunk.positions.T[..., None]
     colors = _SILVER + (back - _SILVER) * ramp(y, -0.05, 0.07)
     colors += (_YELLOW - colors) * ramp(z + 1.5 * y, 0.25, 0.42)
-    fins = [replace(fin(it, 5, 3), colors=_YELLOW) for it in (_TAIL, _FIN)]
+    fins = [replace(fin(it, 4, 2), colors=_YELLOW) for it in (_TAIL, _FIN)]
     fins += [
         replace(it, positions=it.positions * (-1, -depth, 1))
         for it, depth in zip(fins, (1, 0.85), strict=True)

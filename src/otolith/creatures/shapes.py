@@ -63,7 +63,8 @@ def fin(outline: ArrayLike, spans: int = 18, chords: int = 8) -> Part:
     front_z, front_y, back_z, back_y, thick = curve(table, np.linspace(0, 1, spans))[..., None]
     turn = np.linspace(-np.pi, np.pi, 2 * chords + 1)
     back = (1 - np.cos(turn)) / 2
-    section = np.sin(turn / 2) * (1 - back) * 1.3  # round in front and sharp behind
+    # It is round in front. Its two faces stop just short of meeting, which keeps the edge sharp.
+    section = np.sin(turn / 2) * (1.004 - back) * 1.3
     x = np.maximum(thick, 0) * section
     y, z = front_y + back * (back_y - front_y), front_z + back * (back_z - front_z)
     return sheet(np.dstack([x, y, z]))

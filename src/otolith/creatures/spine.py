@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 import otolith as ot
 from otolith.creatures.shapes import Array, ramp
-from otolith.spatial import VectorLike
+from otolith.spatial import VectorLike, one_of
 
 
 class Limb(NamedTuple):
@@ -42,6 +42,12 @@ class Spine:
                 f"not {stations!r}"
             )
         self.root = int(np.flatnonzero(ends == 0)[0])
+        for limb in self.limbs:
+            one_of(limb.segment, f"the segment of {limb.name!r}", range(len(ends) - 1))
+
+    def __len__(self) -> int:
+        """The number of its joints."""
+        return len(self.stations) - 1 + len(self.limbs)
 
     def add_skeleton(self, scene: ot.Scene, name: str) -> list[ot.Node]:
         """A node for each joint, at rest. The root segment's has the name, and holds the rest."""

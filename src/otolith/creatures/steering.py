@@ -38,6 +38,7 @@ AGENT = np.dtype(
 )
 
 NOTHING = 0.0, 0.0, 0.0
+_DESPERATE = 4.0  # radians a second
 
 
 @routine
@@ -102,9 +103,9 @@ def arrive(agent: Any, target: V3, speed: float) -> V3:
 @routine
 def wander(agent: Any, left: float, up: float, dt: float) -> V3:
     """A sideways pull that takes a random walk. `left` and `up` are random, from 0 to 1."""
-    whim, kick = agent.whim, 3.0 * math.sqrt(dt)
-    whim[0] = whim[0] / (1.0 + dt) + kick * (left - 0.5)
-    whim[1] = whim[1] / (1.0 + dt) + kick * (up - 0.5)
+    whim, kick, kept = agent.whim, 1.7 * math.sqrt(dt), 1.0 / (1.0 + 0.4 * dt)
+    whim[0] = whim[0] * kept + kick * (left - 0.5)
+    whim[1] = whim[1] * kept + kick * (up - 0.5)
     pull = agent.forward[2] * whim[0], 0.4 * whim[1], -agent.forward[0] * whim[0]
     return times(pull, max(agent.speed, 0.2 * agent.max_speed))
 
@@ -127,12 +128,12 @@ def avoid(agent: Any, centre: V3, radius: float) -> V3:
     if not -radius < ahead < sight + radius:
         return NOTHING
     aside = between(way, times(forward, max(ahead, 0.0)))
-    miss, clear = length(aside), radius + 0.4 * agent.reach
+    miss, clear = length(aside), 1.15 * radius + 0.4 * agent.reach
     if miss >= clear:
         return NOTHING
     if miss < 1e-6:  # dead ahead
         aside, miss = (1e-6 * forward[2], 0.0, -1e-6 * forward[0]), 1e-6
-    urgency = 4.0 * (1.0 - miss / clear) * (1.0 - max(ahead, 0.0) / (sight + radius))
+    urgency = 5.0 * (1.0 - miss / clear) * (1.0 - max(ahead, 0.0) / (sight + radius))
     return times(aside, urgency * max(agent.speed, 0.5) / miss)
 
 
@@ -155,14 +156,16 @@ def move(agent: Any, steering: V3, pool: Bounds, dt: float) -> None:
     agent.speed += change * dt
     agent.surge = eased(agent.surge, change, 4.0 * dt)
 
-    # However clumsy it is, it can turn inside the pool.
-    limit = max(math.radians(agent.turn_rate), agent.speed / (0.35 * pool[2]))
-    limit *= min(speed / (0.05 * agent.max_speed + 1e-9), 1.0)
+    limit = max(math.radians(agent.turn_rate), 2.0 * agent.speed / pool[2])  # so it can turn round
+    limit *= min(speed / (0.005 * agent.max_speed + 1e-9), 1.0)
     off = wrapped(math.atan2(-wanted[0], -wanted[2]) - agent.yaw)
     if abs(off) > 2.6 and off * agent.turning < 0:  # with its goal behind, it keeps to one side
         off = -off
     gain = 1.5 + limit
-    agent.turning = eased(agent.turning, clamp(gain * off, limit), 3.0 * gain * dt)
+    rate, needed = clamp(gain * off, limit), _turn_at_wall(agent, pool)
+    if abs(needed) > 0.8 * limit and rate / needed < 1.2:
+        rate, gain = clamp(1.2 * needed, _DESPERATE), gain + abs(needed)
+    agent.turning = eased(agent.turning, rate, 3.0 * gain * dt)
     agent.yaw = wrapped(agent.yaw + agent.turning * dt)
 
     # It levels out as it nears the floor or the surface.
@@ -181,3 +184,15 @@ def move(agent: Any, steering: V3, pool: Bounds, dt: float) -> None:
     store(agent.forward, forward)
     place = add(vector(agent.position), times(forward, agent.speed * dt))
     store(agent.position, inside(pool, place, agent.reach, headroom(agent)))
+
+
+@routine
+def _turn_at_wall(agent: Any, pool: Bounds) -> float:
+    """The gentlest turn that keeps it off the wall, leftward in radians a second."""
+    x, z, wall = agent.position[0] - pool[0], agent.position[2] - pool[1], pool[2] - agent.reach
+    if x * agent.forward[0] + z * agent.forward[2] <= 0:
+        return 0.0
+    # Of the circles that touch its path, this is the widest that fits in the pool.
+    rightward = x * math.cos(agent.yaw) - z * math.sin(agent.yaw)
+    radius = (wall * wall - x * x - z * z + 1e-6) / (2.0 * (wall - abs(rightward)) + 1e-6)
+    return math.copysign(agent.speed / max(radius, 0.1 * agent.reach), rightward)

@@ -5,11 +5,11 @@ import numpy as np
 import otolith as ot
 from otolith.creatures import Dolphin, Pod, Pool, School
 from otolith.creatures.dolphin.traits import GROUPS
-from otolith.demos.reef import OUTCROPS, add_reef
+from otolith.demos.reef import NEAR, add_reef
 from otolith.demos.sea import DEPTH, add_sea
 from otolith.tuning import Parameter, Subject, Tunable
 
-POOL = Pool(radius=11, floor=0.1, surface=DEPTH, center=(0, -4))
+POOL = Pool(radius=10, floor=0.1, surface=DEPTH, center=(0, -5))
 PARAMETERS = tuple(
     Parameter(it.name, it.low, it.high, it.step, group=group, default=it.default, about=it.about)
     for group, traits in GROUPS.items()
@@ -23,7 +23,7 @@ def build() -> ot.App:
     hunters = [dolphin.node for dolphin in pod]
     School(app, 110, pool=Pool(7, 2.2, 6, (0, -7)), predators=hunters)
     School(
-        app, 30, pool=Pool(2, 1.2, 2.4, (-3.6, -3.2)), size=0.13, color="#ff7a1a", predators=hunters
+        app, 30, pool=Pool(2, 1.2, 2.4, (-3.4, -2.6)), size=0.13, color="#ff7a1a", predators=hunters
     )
     return app
 
@@ -47,6 +47,10 @@ def _add_dolphins(app: ot.App, count: int) -> Pod:
     add_sea(app)
     add_reef(app)
     pod = Pod(app, count, pool=POOL)
-    x, z, radius = OUTCROPS.T
-    pod.avoid(np.c_[x, 0 * x, z], 1.2 * radius)
+    # They begin in a loose line, crossing in front of the player.
+    rank = np.arange(count)[:, None]
+    pod.agents.positions[:] = (1.2, 1.9, -4.2) + rank * (-0.9, 0.45, -1.3) + rank % 2 * (-2, 0.3, 0)
+    pod.agents.state["yaw"] = np.radians(100)
+    x, z, radius = NEAR.T
+    pod.avoid(np.c_[x, 0 * x, z], 1.1 * radius + 0.3)
     return pod

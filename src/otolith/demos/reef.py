@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,21 +13,25 @@ from otolith.creatures.shapes import Array
 from otolith.demos import corals
 from otolith.demos.sea import ground, noise, normal_map
 
-# The x and z of each outcrop, and its radius. The low ones are within the dolphins' reach.
-OUTCROPS = np.array(
+# The x and z of each outcrop, and its radius. The near ones are among the dolphins.
+NEAR = np.array(
     [
-        (-3.6, -3.2, 0.85), (4.4, -4.4, 1.0), (2.9, -0.9, 0.45), (-1.9, -9.5, 0.7),
-        (-7.5, -6.5, 1.2), (-4.2, 3.0, 0.9), (4.6, 3.6, 0.8), (8.0, -9.0, 1.2),
-        (-13, -11, 3.6), (-15, -3, 2.8), (-7, -18, 3.0), (7, -19, 2.4), (14.5, -11, 3.9),
-        (14, -1, 2.6), (10, 8, 2.8), (0, 11, 2.5), (-11, 7, 3.1), (-20, -22, 4.2), (19, -24, 4.5),
+        (-3.4, -2.6, 0.8), (4.6, -4.0, 0.95), (2.6, -0.9, 0.42), (-1.9, -10.5, 0.75),
+        (-7.5, -7, 1.1), (-3.4, 3.2, 0.9), (4.2, 3.4, 0.8), (6.5, -10.5, 1.1),
+    ]
+)  # fmt: skip
+_FAR = np.array(
+    [
+        (-13, -12, 3.6), (-14, -2, 2.8), (-7, -19, 3.0), (7, -20, 2.4), (14, -12, 3.9),
+        (13, -1, 2.6), (9, 8, 2.8), (0, 11, 2.5), (-10, 7, 3.1), (-19, -23, 4.2), (19, -25, 4.5),
     ]
 )  # fmt: skip
 _CORALS = (
-    (corals.staghorn, 0.36, ("#f2b48a", "#ff8fa8", "#c9a6ff", "#ffd98a")),
-    (corals.brain, 0.08, ("#e0c060", "#b9d47c", "#e89a6a")),
-    (corals.plates, 0.2, ("#e8a05a", "#9fd0a8", "#d98aa8")),
-    (corals.sponge, 0.22, ("#b066e8", "#ffc233", "#ff7038")),
-    (corals.fan, 0.14, ("#ff4f63", "#e05cd0", "#ff9040")),
+    (corals.staghorn, 0.3, ("#f2b48a", "#ff8fa8", "#c9a6ff", "#ffd98a")),
+    (corals.brain, 0.1, ("#e0c060", "#b9d47c", "#e89a6a")),
+    (corals.plates, 0.2, ("#e8a05a", "#a8b070", "#d98aa8")),
+    (corals.sponge, 0.22, ("#a574cc", "#ffc233", "#ff7038")),
+    (corals.fan, 0.18, ("#ff4f63", "#e05cd0", "#ff9040")),
 )
 
 
@@ -34,9 +39,9 @@ class _Planting(NamedTuple):
     mesh: ot.Mesh
     material: ot.Material
     positions: Array
-    rotations: Array
     scales: Array
-    colors: Array
+    rotations: Array | None = None
+    colors: Array | None = None
 
 
 def add_reef(app: ot.App) -> None:
@@ -55,47 +60,67 @@ def add_reef(app: ot.App) -> None:
 
 @functools.cache
 def _plantings() -> list[_Planting]:
-    random, plantings, perches = np.random.default_rng(3), [], []
+    random, plantings = np.random.default_rng(3), []
     pores = noise(256, 22, 1) + 0.5 * noise(256, 7, 2)
     stone = ot.Material(
-        texture=(0.82 + 0.09 * pores).clip(0, 1), normal_map=normal_map(1.3 * pores), roughness=1
+        texture=(0.84 + 0.08 * pores).clip(0, 1), normal_map=normal_map(1.1 * pores), roughness=1
     )
-    # Each outcrop is one large boulder with lesser ones round it, and then rubble.
-    for seed, (each, spread, size) in enumerate([(1, 0, 0.85), (3, 0.9, 0.5), (4, 1.5, 0.17)]):
-        x, z, radius = OUTCROPS.repeat(each, axis=0).T
-        angle = random.uniform(0, 2 * np.pi, len(x))
-        x, z = x + spread * radius * np.sin(angle), z + spread * radius * np.cos(angle)
-        scales = (size * radius)[:, None] * random.uniform(
-            (0.9, 0.6, 0.9), (1.3, 1.1, 1.3), (len(x), 3)
-        )
-        places = np.c_[x, ground(x, z) + 0.25 * scales[:, 1], z]
-        mesh, unturned = corals.rock(seed), np.tile((0.0, 0, 0, 1), (len(x), 1))
-        plantings.append(_Planting(mesh, stone, places, unturned, scales, np.ones((len(x), 3))))
-        tops = mesh.positions[(mesh.normals[:, 1] > 0.45) & (mesh.positions[:, 1] < 0.9)]
-        for place, scale in zip(places, scales, strict=True):
-            count = min(round(2 + 7 * scale[0]), 16) if seed < 2 else 0
-            perches.append(place + 0.96 * scale * random.choice(tops, count))
-
-    places = random.permutation(np.concatenate(perches))
-    shares = np.cumsum([share for _, share, _ in _CORALS])[:-1]
-    for (make, _, palette), spots in zip(
-        _CORALS, np.split(places, (shares * len(places)).astype(int)), strict=True
-    ):
-        count, far = len(spots), np.hypot(spots[:, 0], spots[:, 2])
-        half = random.uniform(0, np.pi, count)
-        turns = np.c_[0 * half, np.sin(half), 0 * half, np.cos(half)]
-        scales = random.uniform(0.45, 0.85, count) * (0.8 + far / 14)
-        colors = random.choice([parse_color(it)[:3] for it in palette], count)
-        plantings.append(
-            _Planting(make(), ot.Material(roughness=0.9), spots, turns, scales, colors)
-        )
+    for outcrops, detail in (NEAR, 1.0), (_FAR, 0.5):
+        rocks = [
+            _rocks(outcrops, corals.rock(1, max(detail, 0.8)), stone, random, 1, 0, 0.85),
+            _rocks(outcrops, corals.rock(2, 0.4 + 0.2 * detail), stone, random, 3, 0.9, 0.5),
+            _rocks(outcrops, corals.rock(3, 0.25), stone, random, 4, 1.5, 0.16),
+        ]
+        perches = np.concatenate([_perches(rocks[0], 7, random), _perches(rocks[1], 2, random)])
+        random.shuffle(perches)
+        plantings += [*rocks, *_corals(perches, detail, random)]
     return plantings
+
+
+def _rocks(
+    outcrops: Array,
+    mesh: ot.Mesh,
+    stone: ot.Material,
+    random: np.random.Generator,
+    each: int,
+    spread: float,
+    size: float,
+) -> _Planting:
+    """`spread` and `size` are shares of an outcrop's radius."""
+    x, z, radius = outcrops.repeat(each, axis=0).T
+    angle, shape = (
+        random.uniform(0, 7, len(x)),
+        random.uniform((9, 6, 9), (13, 11, 13), (len(x), 3)),
+    )
+    x, z = x + spread * radius * np.sin(angle), z + spread * radius * np.cos(angle)
+    scales = (size * radius)[:, None] * shape / 10
+    return _Planting(mesh, stone, np.c_[x, ground(x, z) + 0.25 * scales[:, 1], z], scales)
+
+
+def _perches(rocks: _Planting, each: int, random: np.random.Generator) -> Array:
+    """Places on top of each, which are spread round it."""
+    tops = rocks.mesh.positions[rocks.mesh.normals[:, 1] > 0.5]
+    sectors = np.array_split(tops[np.argsort(np.arctan2(tops[:, 0], tops[:, 2]))], each)
+    count = len(rocks.positions)
+    return np.concatenate(
+        [rocks.positions + 0.95 * rocks.scales * random.choice(it, count) for it in sectors]
+    )
+
+
+def _corals(places: Array, detail: float, random: np.random.Generator) -> Iterator[_Planting]:
+    ends = np.cumsum([share for _, share, _ in _CORALS])[:-1] * len(places)
+    for (make, _, palette), spots in zip(_CORALS, np.split(places, ends.astype(int)), strict=True):
+        half = random.uniform(0, np.pi, len(spots))
+        turns = np.c_[0 * half, np.sin(half), 0 * half, np.cos(half)]
+        scales = random.uniform(0.5, 0.9, len(spots)) * (0.7 + np.hypot(*spots.T[::2]) / 12)
+        colors = random.choice([parse_color(it)[:3] for it in palette], len(spots))
+        yield _Planting(make(detail), ot.Material(roughness=0.9), spots, scales, turns, colors)
 
 
 @functools.cache
 def _grass() -> ot.Mesh:
     random = np.random.default_rng(6)
-    x, z, radius = OUTCROPS[:8].repeat(3, axis=0).T
+    x, z, radius = NEAR.repeat(3, axis=0).T
     angle = random.uniform(0, 2 * np.pi, len(x))
     tufts = np.c_[x + 1.7 * radius * np.sin(angle), z + 1.7 * radius * np.cos(angle)]
     x, z = (tufts[:, None] + random.normal(0, 0.16, (len(tufts), 36, 2))).reshape(-1, 2).T

@@ -15,15 +15,15 @@ from otolith.creatures.shapes import Array, ramp
 
 DEPTH = 7.5
 SUN = ot.Vec3(0.3, 1, 0.22).normalized()
-_VISIBILITY = 62.0
+_VISIBILITY = 85.0
 
 
 def add_sea(app: ot.App) -> None:
     scene = app.scene
-    scene.sun.direction, scene.sun.color, scene.sun.intensity = SUN, "#fff6e4", 1.25
+    scene.sun.direction, scene.sun.color, scene.sun.intensity = SUN, "#f4fbff", 1.45
     scene.sky.panorama, scene.fog.distance = _water_light(), _VISIBILITY
     effects = scene.effects
-    effects.underwater, effects.water_color, effects.water_distance = 0.6, "#0d76a6", 90
+    effects.underwater, effects.water_color, effects.water_distance = 0.7, "#0a72a8", 70
     sand, sandy = _sand()
     scene.add(sand, material=sandy, casts_shadow=False, name="sand")
 
@@ -71,8 +71,8 @@ def _water_light() -> ot.Panorama:
     heights = -1, -0.45, -0.12, 0.0, 0.15, 0.45, 0.72, 1
     light = np.array(
         [
-            (0.5, 0.6, 0.55),
-            (0.3, 0.48, 0.5),
+            (0.5, 0.68, 0.68),
+            (0.34, 0.56, 0.62),
             (0.01, 0.19, 0.36),
             (0.0, 0.13, 0.34),
             (0.0, 0.19, 0.46),
@@ -95,7 +95,7 @@ def _sand() -> tuple[ot.Mesh, ot.Material]:
     x, _, z = mesh.positions.T
     patches = 0.93 + 0.07 * np.sin(0.9 * x + 2 * np.sin(0.5 * z)) * np.sin(0.7 * z + np.cos(x))
     mesh.update(np.c_[x, ground(x, z), z], uvs=np.c_[x + 0.4 * z, z - 0.4 * x] / 5)
-    mesh.colors = patches[:, None] * (0.86, 0.81, 0.68)
+    mesh.colors = patches[:, None] * (0.72, 0.73, 0.64)
     rows, grain = np.arange(512)[:, None], noise(512, 3, 3)
     crests = np.sin(
         2 * np.pi * 17 * rows / 512 + 2.4 * noise(512, 230, 1) + 0.4 * noise(512, 60, 2)

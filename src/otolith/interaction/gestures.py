@@ -30,7 +30,8 @@ class Gestures:
         """By the fingers themselves."""
         self._shape: str | None = None
         self._shape_since = 0.0
-        self._extreme, self._heading = 0.0, 0.0
+        self._extreme: Vec3 | None = None
+        self._heading = 0.0
         self._swings = deque[float](maxlen=_SWINGS)
 
     def update(self, hand: Hand, head: Pose, time: float) -> None:
@@ -68,13 +69,14 @@ class Gestures:
         return None
 
     def _is_waving(self, hand: Hand, head: Pose, time: float) -> bool:
-        """A wave can come from the wrist, so it is judged at the fingertips."""
-        across = hand.pose.apply((0.0, 0.0, -0.15)).dot(head.rotation.apply(RIGHT))
-        gone = across - self._extreme
-        if gone * self._heading > 0:
-            self._extreme = across
+        """A wave can come from the wrist, so it is judged at the fingertips. Only their own motion
+        counts: the head says which way is sideways, and shaking it is no wave."""
+        tips = hand.pose.apply((0.0, 0.0, -0.15))
+        gone = (tips - (self._extreme or tips)).dot(head.rotation.apply(RIGHT))
+        if gone * self._heading > 0 or self._extreme is None:
+            self._extreme = tips
         elif abs(gone) > _SWING:
-            self._extreme, self._heading = across, gone
+            self._extreme, self._heading = tips, gone
             self._swings.append(time)
         if hand.pose.position.y < head.position.y - _RAISED:
             self._swings.clear()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 import otolith as ot
+from otolith.spatial.checks import one_of
 
 if TYPE_CHECKING:
     from otolith.devices.script import ScriptedHand
@@ -21,6 +22,14 @@ T = TypeVar("T")
 _RESTING = {"left": (-0.2, -0.35, -0.25), "right": (0.2, -0.35, -0.25)}
 _ARM = 0.8  # real metres from the eyes
 _TURN_SPEED, _HAND_SPEED = 180.0, 1.5  # degrees and real metres a second
+# A controller's control; and a bare hand's shape, with the degrees by which it is rolled.
+_GESTURES = {
+    "point": ("grip", "point", 0),
+    "pinch": ("trigger", "pinch", 0),
+    "thumbs_up": ("secondary", "thumb", 0),
+    "thumbs_down": ("primary", "thumb", 180),
+    "wave": (None, "open", 0),
+}
 
 
 class User:
@@ -106,6 +115,31 @@ class User:
         for down in True, False:
             self._set(control, down)
             self.step(max(self._frames_in(seconds * down), 1))
+
+    def gesture(
+        self, name: str, at: Target | None = None, hand: Side = "right", *, bare: bool = False
+    ) -> None:
+        """Make one of the gestures, with a controller or with a `bare` tracked hand.
+
+        The hand follows `at` meanwhile, if that is given.
+        """
+        control, shape, roll = _GESTURES[one_of(name, "a gesture", _GESTURES)]
+        scripted, rest, waving = self._hand(hand), self._pose_of(hand), name == "wave"
+        if control and not bare:
+            self._set(f"{hand}.{control}", True)
+        for share in self._shares(1.2 if waving else 0.5):
+            position, rotation = rest
+            if waving:
+                across = 0.1 * math.sin(6 * math.pi * share)
+                position, rotation = self.device.head @ ot.Pose((across, -0.1, -0.4))
+            elif at is not None:
+                rotation = ot.Quat.facing(self._in_room(at) - position)
+            scripted.pose = ot.Pose(position, rotation * ot.Quat.from_euler(roll=roll * bare))
+            scripted.joints = ot.HandJoints.posed(scripted.pose, hand, shape) if bare else None
+        if control and not bare:
+            self._set(f"{hand}.{control}", False)
+        scripted.pose, scripted.joints = rest, None
+        self.step()
 
     def push(self, stick: tuple[float, float], seconds: float, hand: Side = "left") -> None:
         """Hold a stick, right and forward, and let it go."""

@@ -29,7 +29,7 @@ SPINE = Spine(
 )
 
 _DORSAL_FIN = [
-    (0.375, 0.075, 0.615, 0.055, 0.034),
+    (0.345, 0.078, 0.64, 0.052, 0.05),
     (0.412, 0.096, 0.575, 0.08, 0.022),
     (0.447, 0.122, 0.553, 0.108, 0.014),
     (0.48, 0.15, 0.551, 0.137, 0.0095),
@@ -38,8 +38,8 @@ _DORSAL_FIN = [
     (0.581, 0.184, 0.582, 0.183, 0.0),
 ]
 _FLIPPER = [
-    (-0.03, -0.015, 0.028, -0.015, 0.024),
-    (-0.025, 0.014, 0.023, 0.012, 0.018),
+    (-0.046, -0.015, 0.036, -0.015, 0.04),
+    (-0.028, 0.014, 0.025, 0.012, 0.021),
     (-0.018, 0.042, 0.036, 0.033, 0.013),
     (-0.002, 0.073, 0.046, 0.057, 0.0095),
     (0.024, 0.102, 0.056, 0.087, 0.006),
@@ -124,7 +124,10 @@ def _flipper() -> Part:
     flipper = fin(_FLIPPER)
     turn = ot.Quat.from_euler(roll=-128)
     axes = np.array([turn.apply(axis) for axis in np.eye(3)])
-    return replace(flipper, positions=flipper.positions @ axes + _SHOULDER, uvs=skin.ON_CAPE)
+    # It darkens from the colour of the flank at its root to that of the cape.
+    down = 0.56 - 0.36 * ramp(flipper.positions[:, 1], 0.005, 0.06)
+    uvs = np.c_[np.full_like(down, skin.ON_CAPE[0]), down]
+    return replace(flipper, positions=flipper.positions @ axes + _SHOULDER, uvs=uvs)
 
 
 def _following(flipper: Part, joint: int) -> Part:

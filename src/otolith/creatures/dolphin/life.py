@@ -3,11 +3,11 @@
 from typing import Any
 
 from otolith.creatures import steering
-from otolith.creatures.dolphin import manner
-from otolith.creatures.dolphin.mind import ROAMING, choose, keep_clear, pursue, spare_the_player
-from otolith.creatures.pool import Bounds, headroom, inside
+from otolith.creatures.dolphin import clearance, manner
+from otolith.creatures.dolphin.mind import ROAMING, choose, pursue
+from otolith.creatures.pool import Bounds
 from otolith.creatures.shapes import Array
-from otolith.creatures.steering import eased, store, vector
+from otolith.creatures.steering import eased, vector
 from otolith.jit import borrowing_kernel
 from otolith.spatial.kernels import V3, add, times
 
@@ -42,10 +42,12 @@ def live(
         wanted = pursue(index, agents, minds, own, pool, head, dt)
         straying = steering.wander(agent, dice[index, 5], dice[index, 6], dt)
         wanted = add(wanted, times(straying, 1.5 * own.wandering * (mind.activity == ROAMING)))
-        wanted = add(wanted, keep_clear(agent, own, head, obstacles, vector(nearby[index].away)))
-        steering.move(agent, add(wanted, steering.stay_in(agent, pool)), pool, dt)
-        spare_the_player(agent, head)
-        store(agent.position, inside(pool, vector(agent.position), agent.reach, headroom(agent)))
+        away = vector(nearby[index].away)
+        wanted = add(wanted, clearance.keep_clear(agent, mind, own, pool, head, obstacles, away))
+        steering.move(agent, wanted, pool, dt)
+        if nearby[index].nearest >= 0:
+            clearance.slip_past(agent, agents[nearby[index].nearest], dt)
+        clearance.confine(agent, head, obstacles, pool)
 
         manner.roll(stroke, mind, own, dice[index, 7], dt)
         manner.chatter(mind, own, dice[index, 8:], dt)

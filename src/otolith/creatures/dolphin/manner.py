@@ -12,7 +12,7 @@ from otolith.spatial.kernels import V3
 
 _ROLL_DRAWS = 30.0  # a second, whatever the frame rate
 _GLIDE_CYCLE = 6.0  # seconds
-_NECK = 0.5  # radians
+_NECK = 0.55  # radians
 _NOTICE = 7.0  # metres
 
 
@@ -63,7 +63,7 @@ def look(agent: Any, stroke: Any, traits: Any, head: V3, dt: float) -> None:
     distance, left, up = length(way), 0.0, 0.0
     if distance < _NOTICE:
         off = wrapped(math.atan2(-way[0], -way[2]) - agent.yaw)
-        keenness = traits.eye_contact * min(max(2.2 - abs(off), 0.0), 1.0) * (not stroke.roll)
+        keenness = traits.eye_contact * min(max(2.6 - abs(off), 0.0), 1.0) * (not stroke.roll)
         left = keenness * clamp(off, _NECK)
         up = keenness * clamp(way[1] / (distance + 1e-9) - agent.pitch, 0.6 * _NECK)
     stroke.look_left = eased(stroke.look_left, left, 3.0 * dt)

@@ -18,10 +18,9 @@ from otolith.creatures.pool import Pool, inside
 from otolith.jit import announcing_compilation
 from otolith.spatial import number, one_of
 
-MOST = 2000
 _POOL = Pool()
 _REACH = 1.95
-_EARSHOT = 40.0
+_SIGHT, _EARSHOT = 4.5, 40.0
 
 
 class Dolphin:
@@ -55,19 +54,21 @@ class Dolphin:
         """It swims up to the player, and stays until it is dismissed."""
         minds = self._pod._minds
         minds["patience"][minds["activity"] == VISITING] = 0
-        mind, way = minds[self._index], self._from_player()
+        mind, way = minds[self._index], self._place - self._pod._app.player.head.position
         mind["activity"], mind["patience"] = CALLED, math.inf
         mind["bearing"] = math.atan2(-way.x, -way.z)
 
     def dismiss(self) -> None:
         """It sprints away from the player, and then goes back to its own affairs."""
         mind, pod = self._pod._minds[self._index], self._pod
-        far = self.node.position + self._from_player().flat.normalized() * 10 + (0, 1, 0)
-        mind["activity"], mind["patience"], mind["sprinting"] = LEAVING, 3.0, 1
-        mind["target"] = inside(pod.agents.bounds, far, 1.5 * _REACH, _REACH)
+        way = self._place - pod._app.player.head.position
+        far = self._place + way.flat.normalized() * 10 + (0, 1, 0)
+        mind["activity"], mind["patience"], mind["sprinting"] = LEAVING, 4.0, 1
+        mind["target"] = inside(pod.agents.bounds, far[:], 1.5 * _REACH, _REACH)
 
-    def _from_player(self) -> ot.Vec3:
-        return self.node.position - self._pod._app.player.head.position
+    @property
+    def _place(self) -> ot.Vec3:
+        return ot.Vec3(*self._pod.agents.positions[self._index].tolist())
 
 
 class Pod(Sequence[Dolphin]):
@@ -84,7 +85,7 @@ class Pod(Sequence[Dolphin]):
         pool: Pool = _POOL,
         values: Mapping[str, float] | None = None,
     ) -> None:
-        count, values = int(number(count, "count", 1, MOST)), _checked(values or {})
+        values, places = _checked(values or {}), pool.scatter(count, app.random, _REACH)
         self._app, self._audio, self._calls = app, app.audio, voice.calls()
         self._wanted = np.zeros(count, RECORD)
         self._wanted[:] = tuple(values.get(name, it.default) for name, it in TRAITS.items())
@@ -94,7 +95,6 @@ class Pod(Sequence[Dolphin]):
         self._dice, self._obstacles = np.zeros((count, DICE)), np.zeros((0, 4))
 
         slowest = float(self._wanted["default_speed"][0])
-        places = pool.scatter(count, app.random, _REACH)
         self.agents = Agents(places, pool, app.random, min_speed=slowest, max_speed=5, reach=_REACH)
         with announcing_compilation():
             self.bodies = Bodies(app.scene, self.agents, body.SPINE, *body.look())
@@ -130,7 +130,7 @@ class Pod(Sequence[Dolphin]):
         self._app.random.random(out=self._dice)
         grow_into(*self._easing, dt)
         calls = live(
-            agents.state, agents.nearby(), self._minds, self._traits, bodies.strokes,
+            agents.state, agents.nearby(_SIGHT), self._minds, self._traits, bodies.strokes,
             bodies.rotations, self._dice, self._obstacles, agents.bounds, position[:],
             math.radians(rotation.heading), dt,
         )  # fmt: skip

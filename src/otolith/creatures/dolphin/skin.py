@@ -7,7 +7,7 @@ import otolith as ot
 from otolith.creatures.dolphin.form import EYE, GAPE, rings, surface
 from otolith.creatures.shapes import Array, curve, ramp
 
-_CAPE, _FLANK, _BELLY = (0.37, 0.41, 0.47), (0.62, 0.66, 0.71), (0.98, 0.95, 0.94)
+_CAPE, _FLANK, _BELLY = (0.4, 0.44, 0.5), (0.62, 0.66, 0.71), (0.98, 0.95, 0.94)
 _DARK = 0.1, 0.11, 0.13
 # Along the body, and the height at which each colour ends.
 _CAPE_EDGE = [

@@ -58,8 +58,10 @@ class Moves:
     def begin(self, stage: Stage) -> Outcome:
         """The first subject keeps the app's own values, until something has been learned."""
         rated = len(self._tuner.judgements)
-        keeps = not (rated or self._tuner.locked)
-        return self._outcome("Resumed." * bool(rated), self._deal(range(keeps, len(stage.shown))))
+        changes = self._deal(range(len(stage.shown)))
+        if not (rated or self._tuner.locked):
+            del changes[0], self._dealt[0]
+        return self._outcome("Resumed." * bool(rated), changes)
 
     def rate(self, stage: Stage, liked: bool) -> Outcome:
         dealt = self._dealt.get(stage.selected, Candidate(stage.values))
@@ -78,6 +80,7 @@ class Moves:
         self._remember(stage)
         if name not in self._tuner.locked:
             self._tuner.start_from({name: value})
+            self._tuner.ask()  # which has that value, and has in effect been seen
             return self._outcome("")
         self._tuner.lock(at={name: value})
         return self._outcome("", self._held(stage))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import otolith as ot
 from otolith.interaction.hands import WorkingHand
@@ -9,6 +10,7 @@ from otolith.tuning.studio.tunable import Subject
 
 _FORGIVENESS = math.radians(4)  # by which a ray may miss something that is small, far or fast
 _DWELL = 0.3  # seconds, since a finger sweeps over things on its way to the menu
+_READING, _AFTER_WORK = 0.7, 1.5  # seconds
 _MARK = "#ffd43b"
 
 
@@ -33,6 +35,17 @@ class _Target:
         return angle / (math.atan2(self.radius, way.length) + _FORGIVENESS)
 
 
+@dataclass
+class _Habit:
+    """What one hand has been doing. Times are in seconds."""
+
+    pressing: bool = True
+    dwelt_on: int | None = None
+    dwelt: float = 0.0
+    on_menu: float = 0.0
+    since_work: float = math.inf
+
+
 class Pointing:
     """A finger or a grip picks what it stays on. A trigger, a pinch or a click picks at once."""
 
@@ -41,8 +54,7 @@ class Pointing:
     ) -> None:
         self._app, self._pick = app, pick
         self._targets = [_Target(it.node) for it in subjects if it.node and len(subjects) > 1]
-        self._dwelling: dict[str, tuple[int | None, float]] = {}
-        self._pressing: dict[str, bool] = {}
+        self._habits = {hand: _Habit() for hand in app.hands}
         self._mark = app.scene.fixture(
             app.scene.add(
                 ot.cone(0.5, 1), rotation=ot.Quat.from_euler(roll=180), color=_MARK, unlit=True,
@@ -51,11 +63,9 @@ class Pointing:
         )  # fmt: skip
 
     def update(self, frame: ot.Frame, selected: int | None) -> None:
-        if not self._targets:
-            return
-        for hand in self._app.hands:
-            self._follow(hand, frame)
-        target = None if selected is None else self._targets[selected]
+        for hand, habit in self._habits.items():
+            self._follow(hand, habit, frame)
+        target = self._targets[selected] if self._targets and selected is not None else None
         self._mark.visible = bool(target and not target.node.removed)
         if target and self._mark.visible:
             centre = target.centre
@@ -66,30 +76,32 @@ class Pointing:
     def remove(self) -> None:
         self._mark.remove()
 
-    def _follow(self, hand: WorkingHand, frame: ot.Frame) -> None:
+    def was_working(self, hand: WorkingHand) -> bool:
+        """Scrubbing a slider, or hunting along the menu, looks just like a wave."""
+        return self._habits[hand].since_work < _AFTER_WORK
+
+    def _follow(self, hand: WorkingHand, habit: _Habit, frame: ot.Frame) -> None:
         # The player's aim is the right hand's, unless a mouse or a gamepad has taken it over.
         app, leads = self._app, hand.side == "right"
         pressing = hand.pressing or (leads and frame.held("gamepad.a"))
-        pressed, self._pressing[hand.side] = (
-            pressing > self._pressing.get(hand.side, True),
-            pressing,
-        )
+        pressed, habit.pressing = pressing and not habit.pressing, pressing
         on_menu = hand.busy or (leads and app.ui.aimed_distance is not None)
+        habit.on_menu = (habit.on_menu + frame.dt) * on_menu
+        working = on_menu and (pressing or app.ui.dragging or habit.on_menu > _READING)
+        habit.since_work = 0.0 if working else habit.since_work + frame.dt
+
         found = None
-        if (hand.place.tracked or pressing) and not (on_menu or hand.held):
+        if self._targets and (hand.place.tracked or pressing) and not (on_menu or hand.held):
             ray = app.player.aim if leads else hand.place.aim
             miss, found = min((it.miss(ray), index) for index, it in enumerate(self._targets))
             found = found if miss < 1 else None
-        if found is not None and (
-            hand.gesture in ("point", "pinch") or not hand.place.input.joints
-        ):
+        pointing = hand.gesture == "point"
+        before = habit.dwelt * (found == habit.dwelt_on)
+        habit.dwelt_on, habit.dwelt = found, (before + frame.dt) * pointing
+        if found is None:
+            return
+        if pointing or not hand.place.input.joints:  # an idle bare hand draws no beam
             hand.pointed_at = self._targets[found].centre
-
-        dwelt_on = found if hand.gesture == "point" else None
-        before, seconds = self._dwelling.get(hand.side, (None, 0.0))
-        seconds = seconds if dwelt_on == before else 0.0
-        self._dwelling[hand.side] = dwelt_on, seconds + frame.dt
-        dwelt = dwelt_on is not None and seconds < _DWELL <= seconds + frame.dt
-        if found is not None and (pressed or dwelt):
+        if pressed or before < _DWELL <= habit.dwelt:
             hand.place.vibrate(0.4, 0.03)
             self._pick(found)

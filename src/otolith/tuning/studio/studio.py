@@ -18,7 +18,6 @@ from otolith.tuning.studio.tunable import Subject, Tunable
 from otolith.tuning.tuner import Tuner
 
 _FIRST_LOOK = 0.5  # seconds before a new candidate can be judged, so two thumbs count as one
-_AFTER_MENU = 1.5  # seconds in which a hand that was working the menu is not waving
 
 
 class Studio:
@@ -43,7 +42,7 @@ class Studio:
         self._moves, self._background = Moves(tuner), BackgroundTuner(tuner, save_to=save_to)
         self._pending = deque[Future[Outcome]]()
         self._sliding: tuple[Stage, str] | None = None
-        self._time, self._judge_from, self._on_menu_at = 0.0, 0.0, dict[str, float]()
+        self._time = self._judge_from = 0.0
         self.menu = Menu(tunable, self)
         self._pointing = Pointing(self._app, self._subjects, self.select)
         self._take(self._moves.begin(self._stage()))
@@ -129,8 +128,6 @@ class Studio:
         if frame.index == 0 or frame.inputs.events:
             self.menu.come_to_player()
         self._pointing.update(frame, self._selected)
-        working = [hand for hand in app.hands if hand.busy]
-        self._on_menu_at |= {hand.side: self._time for hand in working}
         if self._sliding and not app.ui.dragging:
             self._finish_sliding()
         # A headless run has no real clock to keep, so it waits, and goes the same way each time.
@@ -144,8 +141,7 @@ class Studio:
             if self._can_judge:
                 gesture.hand.place.vibrate(0.6, 0.05)
             self.rate(gesture.name == "thumbs_up")
-        since_menu = self._time - self._on_menu_at.get(gesture.hand.side, -math.inf)
-        if gesture.name == "wave" and since_menu > _AFTER_MENU:
+        elif gesture.name == "wave" and not self._pointing.was_working(gesture.hand):
             self.dismiss()
 
     def _stage(self) -> Stage:
