@@ -40,6 +40,7 @@ class Puppet:
         self.facing = 0.0, 0.0
         """Yaw and pitch, in degrees."""
         self._reach = 0.0
+        self._rest: tuple[object, tuple[Head, Hand, Hand]] | None = None
         self._head_from_hand = {side: Pose(place) for side, place in _RESTING.items()}
         self._head_from_aim = self._head_from_hand.copy()
 
@@ -47,6 +48,10 @@ class Puppet:
         self, keys: frozenset[str], mouse: Mouse, cursor: tuple[float, float], eye: Eye, dt: float
     ) -> tuple[Head, Hand, Hand]:
         """`cursor` is a place in the picture of `eye`, from 0 to 1."""
+        # With no key down and a mouse that is as it was, nothing moves.
+        given = mouse, cursor, eye, self.facing
+        if self._rest and self._rest[0] == given and not (keys or mouse.wheel):
+            return self._rest[1]
 
         def axis(more: str, less: str) -> float:
             return float((more in keys) - (less in keys))
@@ -75,7 +80,9 @@ class Puppet:
             trigger, grip = float("left" in mouse.buttons), float("g" in keys)
             return Hand(pose, aim, True, True, sticks[side], trigger, grip, buttons)
 
-        return Head(head), hand("left"), hand("right")
+        poses = Head(head), hand("left"), hand("right")
+        self._rest = None if keys else (given, poses)
+        return poses
 
     def _point(self, side: Side, cursor: tuple[float, float], eye: Eye) -> None:
         """The aim runs along the cursor's own ray, so it is on what the cursor is on."""

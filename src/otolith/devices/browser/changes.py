@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from otolith.assets.rows import Floats
 from otolith.devices.browser import wire
 from otolith.devices.browser.wire import CASTS_SHADOW, OVERLAY
-from otolith.jit import borrowing_kernel
+from otolith.jit import borrowing_kernel, inlined
 from otolith.scene.table import NodeTable
 from otolith.scene.transforms import Doubles, Records
 
@@ -36,7 +36,7 @@ class SentArray:
 
 class SentNodes:
     def __init__(self, table: NodeTable) -> None:
-        self._table = table
+        self._table, self._since = table, -1
         self._sent = np.zeros((0, _MOVE + _STATE), np.float32)
 
     def add_to(self, update: wire.Update) -> None:
@@ -49,8 +49,9 @@ class SentNodes:
             self._states = np.empty((rows, _STATE), np.float32)
         if count:
             moves, states = _changed_nodes(
-                table.local, table.state, count, self._sent, self._moves, self._states
+                table.local, table.state[:count], self._since, self._sent, self._moves, self._states
             )
+            self._since = table.revision
             update.moves = wire.raw(self._moves[:moves]) if moves else None
             update.states = wire.raw(self._states[:states]) if states else None
 
@@ -67,37 +68,40 @@ def _changed_span(now: Words, sent: Words) -> tuple[int, int]:
 
 @borrowing_kernel
 def _changed_nodes(
-    local: Doubles, nodes: Records, count: int, sent: Floats, moves: Floats, states: Floats
+    local: Doubles, nodes: Records, since: int, sent: Floats, moves: Floats, states: Floats
 ) -> tuple[int, int]:
-    """Every row is written out, and those that differ from what was sent are stepped past."""
     moved = changed = 0
-    for row in range(count):
-        move, state, node = np.uint32(moved), np.uint32(changed), nodes[row]
-        moves[move, 0] = states[state, 0] = row
-        for column in range(1, _MOVE):
-            moves[move, column] = local[row, column - 1]
-        states[state, 1], states[state, 2], states[state, 3] = node.parent, node.look, node.deformer
-        for part in range(3):
-            states[state, 4 + part] = node.color[part]
-        states[state, 7], states[state, 8] = node.shown, node.order
-        states[state, 9] = (
-            node.audience | OVERLAY * node.overlaid | CASTS_SHADOW * node.casts_shadow
-        )
-
-        differs = False
-        for column in range(_MOVE):
-            differs |= moves[move, column] != sent[row, column]
-            sent[row, column] = moves[move, column]
-        moved += differs
-        differs = False
-        for column in range(_STATE):
-            differs |= states[state, column] != sent[row, _MOVE + column]
-            sent[row, _MOVE + column] = states[state, column]
-        changed += differs
+    for row in range(len(nodes)):
+        node, it = nodes[row], local[row]
+        if node.moved_at > since:  # which it also is when only its parent has moved
+            move = it[0], it[1], it[2], it[3], it[4], it[5], it[6], it[7], it[8], it[9]
+            moved += _note(move, row, sent, 0, moves, moved)
+        flags = node.audience | OVERLAY * node.overlaid | CASTS_SHADOW * node.casts_shadow
+        state = (
+            np.float32(node.parent), np.float32(node.look), np.float32(node.deformer),
+            node.color[0], node.color[1], node.color[2],
+            node.shown, np.float32(node.order), np.float32(flags),
+        )  # fmt: skip
+        changed += _note(state, row, sent, _MOVE, states, changed)
     return moved, changed
+
+
+@inlined
+def _note(
+    values: tuple[Any, ...], row: int, sent: Floats, first: int, out: Floats, at: int
+) -> bool:
+    """Write the row and its values to `out`, if they differ from those that were sent."""
+    differs = False
+    for index in range(len(values)):
+        differs |= np.float32(values[index]) != sent[row, first + index]
+    if differs:
+        out[np.uint32(at), 0] = row
+        for index in range(len(values)):
+            out[np.uint32(at), 1 + index] = sent[row, first + index] = values[index]
+    return differs
 
 
 def compile_kernels() -> None:
     _changed_span(*np.zeros((2, 1), np.uint32))
     table, scratch = NodeTable(), np.zeros((0, 0), np.float32)
-    _changed_nodes(table.local, table.state, 0, scratch, scratch, scratch)
+    _changed_nodes(table.local, table.state[:0], 0, scratch, scratch, scratch)
