@@ -20,18 +20,30 @@ _KEY_NAMES = {
 }
 _DEAD_ZONE = 0.15
 
+LEAST_OPENGL = 4, 1
+
 
 class Window:
     """It is also the `Native` context that `render.Context` adopts."""
 
     def __init__(
-        self, title: str, size: tuple[int, int], *, visible: bool = True, shares: Any = None
+        self,
+        title: str,
+        size: tuple[int, int],
+        *,
+        visible: bool = True,
+        version: tuple[int, int] = LEAST_OPENGL,
+        shares: Any = None,
     ) -> None:
+        self._version = major, minor = version
         start_glfw()
         glfw.default_window_hints()
         for hint, value in (
-            (glfw.CONTEXT_VERSION_MAJOR, 4),
-            (glfw.CONTEXT_VERSION_MINOR, 1),  # drivers give the newest that is compatible
+            (glfw.CONTEXT_VERSION_MAJOR, major),
+            (
+                glfw.CONTEXT_VERSION_MINOR,
+                minor,
+            ),  # some drivers give a later one, and some just this
             (glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE),
             (glfw.OPENGL_FORWARD_COMPAT, sys.platform == "darwin"),
             (glfw.VISIBLE, visible),
@@ -40,7 +52,7 @@ class Window:
         self._window = window = glfw.create_window(*size, title, None, shares)
         if not window:
             raise DeviceError(
-                f"No window with OpenGL 4.1 can be opened ({_last_error()}). "
+                f"No window with OpenGL {major}.{minor} can be opened ({_last_error()}). "
                 "Install or update the graphics driver."
             )
         self._held: set[str] = set()
@@ -62,7 +74,7 @@ class Window:
         return int(glfw.get_proc_address(name) or 0)
 
     def twin(self) -> "Window":
-        return Window("", (16, 16), visible=False, shares=self._window)
+        return Window("", (16, 16), visible=False, version=self._version, shares=self._window)
 
     def release(self) -> None:
         glfw.destroy_window(self._window)

@@ -40,6 +40,7 @@ class Writer:
         self._wake, self._closing = threading.Event(), False
         for path in paths:
             refuse_existing(path)
+            _refuse_stale_journal(path)
         with ExitStack() as stack:
             self._files = {it: stack.enter_context(closing(_create(it, about))) for it in paths}
             self._open_files = stack.pop_all()
@@ -98,6 +99,15 @@ class Writer:
 def refuse_existing(path: Path) -> None:
     if path.exists():
         raise FileError(f"{path} already exists, and is never overwritten. Choose another name.")
+
+
+def _refuse_stale_journal(path: Path) -> None:
+    """SQLite would take it for the new file's own, and write an old recording's pages into that."""
+    if (journal := Path(f"{path}-journal")).exists():
+        raise FileError(
+            f"Cannot record to {path}: {journal.name} was left by a crash. If you moved that "
+            "recording, move its journal along with it. If not, delete the journal."
+        )
 
 
 def _create(path: Path, about: Mapping[str, str]) -> sqlite3.Connection:

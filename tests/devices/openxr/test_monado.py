@@ -235,6 +235,46 @@ def test_the_floor_is_found_without_a_local_floor_space(app, monkeypatch, spaces
 
 
 @monado
+def test_the_context_is_of_the_version_that_the_runtime_needs(app, monkeypatch):
+    import glfw
+    import xr
+
+    hints, hint, ask = [], glfw.window_hint, xr.get_opengl_graphics_requirements_khr
+
+    def needs(*handles):
+        answer = ask(*handles)
+        answer.min_api_version_supported = xr.Version(4, minor, 0)
+        return answer
+
+    monkeypatch.setattr(glfw, "window_hint", lambda *it: (hints.append(it), hint(*it)))
+    monkeypatch.setattr(xr, "get_opengl_graphics_requirements_khr", needs)
+    minor = 3
+    with app.start(headset()):  # Mesa gives its latest whatever is asked, as not all drivers do
+        assert dict(hints)[glfw.CONTEXT_VERSION_MINOR] == 3
+    minor = 9
+    with pytest.raises(ot.DeviceError, match=r"needs OpenGL 4\.9"):
+        app.run(headset())
+
+
+@monado
+def test_eyes_keep_their_places_while_the_runtime_does_not_vouch_for_them(app, monkeypatch):
+    import xr
+
+    def lost(session, info, state, *rest, locate=xr.raw_functions.xrLocateViews):
+        result = locate(session, info, state, *rest)
+        state.view_state_flags = xr.ViewStateFlags.ORIENTATION_VALID_BIT
+        rest[-1][0].pose.position.x = 9
+        return result
+
+    with app.start(headset()) as device:
+        focus(app, device)
+        before = app.frame.inputs.eyes
+        monkeypatch.setattr(xr.raw_functions, "xrLocateViews", lost)
+        app.step()
+        assert app.frame.inputs.eyes == before
+
+
+@monado
 def test_recentring_is_reported_and_leaves_the_boundary_in_the_real_room(app, monkeypatch):
     import xr
 

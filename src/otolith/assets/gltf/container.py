@@ -35,11 +35,23 @@ class Container:
         try:
             json = str(text, "utf-8-sig").rstrip("\0")  # some exporters pad with zeros
             _check(msgspec.json.decode(json, type=schema.Header), files.path)
-            self.document = msgspec.json.decode(json, type=schema.Document)
+            self.document = _document(json)
         except msgspec.ValidationError as error:
             raise ValueError(f"it is not valid glTF: {error}") from None
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise ValueError(f"it is neither a GLB file nor glTF's UTF-8 JSON: {error}") from None
+
+
+def _document(json: str) -> schema.Document:
+    try:
+        return msgspec.json.decode(json, type=schema.Document)
+    except msgspec.ValidationError:  # glTF lets an integer be written as 4.0 or 1e3
+        values = msgspec.json.Decoder(float_hook=_whole_if_it_is).decode(json)
+        return msgspec.convert(values, schema.Document)
+
+
+def _whole_if_it_is(text: str) -> float:
+    return int(value) if (value := float(text)).is_integer() else value
 
 
 def _chunks(glb: memoryview) -> tuple[memoryview, memoryview | None]:
@@ -67,6 +79,8 @@ def _chunks(glb: memoryview) -> tuple[memoryview, memoryview | None]:
 def _check(header: schema.Header, path: Path) -> None:
     if header.asset.version.partition(".")[0] != "2":
         raise ValueError(f"it is glTF {header.asset.version}, and only version 2 is read")
+    if header.asset.min_version not in (None, "2.0"):
+        raise ValueError(f"it needs glTF {header.asset.min_version}, and only 2.0 is read")
     if unknown := set(header.extensions_required) - EXTENSIONS:
         raise ValueError(f"it requires {', '.join(sorted(unknown))}, which Otolith does not read")
     if skipped := set(header.extensions_used) - EXTENSIONS:

@@ -10,7 +10,7 @@ from otolith.assets.deforming import Morph
 from otolith.assets.mesh import Geometry, Lines, Mesh, Points
 
 ATTRIBUTES = (
-    *("POSITION", "NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"),
+    *("POSITION", "NORMAL", "TANGENT", "COLOR_0"),
     *(f"{name}_{index}" for name in ("JOINTS", "WEIGHTS") for index in range(4)),
 )
 
@@ -23,6 +23,7 @@ def make_geometry(
     attributes: dict[str, NDArray[Any]],
     indices: NDArray[Any] | None,
     morphs: dict[str, Morph],
+    uv_names: list[str],
 ) -> Geometry:
     positions, colors = attributes["POSITION"], attributes.get("COLOR_0")
     if any(len(rows) != len(positions) for rows in attributes.values()):
@@ -41,8 +42,8 @@ def make_geometry(
             positions,
             _triangles(mode, indices),
             attributes.get("NORMAL"),
-            uvs=attributes.get("TEXCOORD_0"),
-            second_uvs=attributes.get("TEXCOORD_1"),
+            uvs=attributes.get(uv_names[0]),
+            second_uvs=attributes.get(uv_names[1]),
             colors=colors,
             tangents=attributes.get("TANGENT") if "NORMAL" in attributes else None,
             joints=_all_sets("JOINTS", attributes),

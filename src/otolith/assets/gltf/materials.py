@@ -2,6 +2,7 @@
 
 import functools
 import io
+import logging
 import math
 
 import numpy as np
@@ -15,6 +16,8 @@ from otolith.assets.gltf.schema import item
 from otolith.assets.material import Map, Material
 from otolith.assets.texture import Texture, Wrap, decode_image
 
+log = logging.getLogger("otolith")
+
 _NEAREST = 9728
 _WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 
@@ -24,13 +27,28 @@ class Materials:
         self._container, self._document, self._accessors = container, container.document, accessors
         self._pixels = functools.cache(self._decode)
         self._texture = functools.cache(self._make_texture)
+        self.uv_sets = functools.cache(self._find_uv_sets)
         self.get = functools.cache(self._make)
 
-    def _make(self, index: int | None, flat: bool) -> Material:
+    def _find_uv_sets(self, index: int | None) -> tuple[int, int]:
+        """A mesh keeps two of the file's sets of texture coordinates: those that its material
+        reads. Of more than two, it keeps those of the maps that matter most."""
+        used = list(dict.fromkeys(it.uv_set for it in _maps_of(self._source(index)) if it))
+        if max(used, default=0) < 2:
+            return 0, 1
+        if len(used) > 2:
+            log.warning("Material %d is shown with two of its %d sets of uvs.", index, len(used))
+        return used[0], used[1] if used[1:] else used[0] + 1
+
+    def _source(self, index: int | None) -> schema.Material:
         materials = self._document.materials
-        source = schema.Material() if index is None else item(materials, index, "material")
+        return schema.Material() if index is None else item(materials, index, "material")
+
+    def _make(self, index: int | None, flat: bool) -> Material:
+        source, sets = self._source(index), self.uv_sets(index)
         pbr, normals = source.pbr_metallic_roughness, source.normal_texture
         occlusion = source.occlusion_texture
+        base, bumps, glow, finish, shade = (self._map(it, sets) for it in _maps_of(source))
         *color, opacity = pbr.base_color_factor
         return Material(
             to_srgb(color),
@@ -39,11 +57,11 @@ class Materials:
             roughness=_share(pbr.roughness_factor),
             emissive=to_srgb(source.emissive_factor),
             emissive_strength=source.extensions.glow.emissive_strength,
-            texture=self._map(pbr.base_color_texture),
-            metallic_roughness_map=self._map(pbr.metallic_roughness_texture),
-            normal_map=self._map(normals),
-            occlusion_map=self._map(occlusion),
-            emissive_map=self._map(source.emissive_texture),
+            texture=base,
+            metallic_roughness_map=finish,
+            normal_map=bumps,
+            occlusion_map=shade,
+            emissive_map=glow,
             normal_strength=normals.scale if normals else 1.0,
             occlusion_strength=_share(occlusion.strength) if occlusion else 1.0,
             unlit=source.extensions.unlit is not None,
@@ -53,8 +71,8 @@ class Materials:
             alpha_cutoff=source.alpha_cutoff,
         )
 
-    def _map(self, info: schema.TextureInfo | None) -> Map | None:
-        if info is None:
+    def _map(self, info: schema.TextureInfo | None, sets: tuple[int, int]) -> Map | None:
+        if info is None or info.uv_set not in sets:
             return None
         texture = item(self._document.textures, info.index, "texture")
         # KTX2 needs an extra package, and is the last choice because it has lost the most detail.
@@ -68,13 +86,12 @@ class Materials:
         if texture.sampler is not None:
             sampler = item(self._document.samplers, texture.sampler, "sampler")
         transform = info.extensions.transform
-        uv_set = info.tex_coord if transform.tex_coord is None else transform.tex_coord
         return Map(
             self._texture(image, sampler),
             transform.offset,
             math.degrees(transform.rotation),
             transform.scale,
-            1 if uv_set else 0,
+            0 if info.uv_set == sets[0] else 1,
         )
 
     def _make_texture(self, image: int, sampler: schema.Sampler) -> Texture:
@@ -91,6 +108,14 @@ class Materials:
         else:
             content = self._container.fetch(image.uri or "data:,")
         return decode_image(io.BytesIO(content), f"image {index}", reserve=self._container.reserve)
+
+
+def _maps_of(it: schema.Material) -> tuple[schema.TextureInfo | None, ...]:
+    pbr = it.pbr_metallic_roughness
+    return (
+        *(pbr.base_color_texture, it.normal_texture, it.emissive_texture),
+        *(pbr.metallic_roughness_texture, it.occlusion_texture),
+    )
 
 
 def _share(value: float) -> float:

@@ -12,7 +12,7 @@ from otolith.assets.gltf.accessors import Accessors
 from otolith.assets.gltf.animations import make_clip, make_skin
 from otolith.assets.gltf.container import Container
 from otolith.assets.gltf.extensions import make_copies, make_humanoid, make_light
-from otolith.assets.gltf.geometry import ATTRIBUTES, make_geometry
+from otolith.assets.gltf.geometry import ATTRIBUTES, TRIANGLE_STRIP, TRIANGLES, make_geometry
 from otolith.assets.gltf.materials import Materials
 from otolith.assets.gltf.schema import item
 from otolith.assets.model import Blueprint, ModelNode, Part
@@ -114,7 +114,8 @@ class _Reader:
         mesh = self._document.meshes[index]
         names, parts = _morph_names(mesh), []
         for primitive in mesh.primitives:
-            attributes, indices = self._accessors.primitive(primitive, ATTRIBUTES)
+            uvs = [f"TEXCOORD_{it}" for it in self._materials.uv_sets(primitive.material)]
+            attributes, indices = self._accessors.primitive(primitive, (*ATTRIBUTES, *uvs))
             if "POSITION" not in attributes:
                 continue
             count = len(attributes["POSITION"])
@@ -122,7 +123,10 @@ class _Reader:
                 name: self._accessors.morph(target, count)
                 for name, target in zip(names, primitive.targets, strict=False)
             }
-            geometry = make_geometry(mesh.name, primitive.mode, attributes, indices, morphs)
+            # Draco gives back separate triangles, even of what was a strip.
+            is_strip = primitive.extensions.draco and primitive.mode == TRIANGLE_STRIP
+            mode = TRIANGLES if is_strip else primitive.mode
+            geometry = make_geometry(mesh.name, mode, attributes, indices, morphs, uvs)
             material = self._materials.get(primitive.material, "NORMAL" not in attributes)
             parts.append(Part(geometry, material))
         return tuple(parts)

@@ -108,6 +108,11 @@ class TextureInfo(Object, frozen=True):
     strength: float = 1.0
     extensions: TextureInfoExtensions = TextureInfoExtensions()
 
+    @property
+    def uv_set(self) -> int:
+        override = self.extensions.transform.tex_coord
+        return self.tex_coord if override is None else override
+
 
 class MetallicRoughness(Object, frozen=True):
     base_color_factor: Quadruple = (1.0, 1.0, 1.0, 1.0)
@@ -211,6 +216,7 @@ class Scene(Object, frozen=True):
 
 class About(Object, frozen=True):
     version: str
+    min_version: str | None = None
 
 
 class Header(Object, frozen=True):

@@ -12,7 +12,7 @@ from otolith.devices.openxr.layer import Layer
 from otolith.devices.openxr.room import Room
 from otolith.devices.openxr.runtime import EGL, MASK, Runtime
 from otolith.devices.openxr.session import Session, State
-from otolith.devices.window import Window
+from otolith.devices.window import LEAST_OPENGL, Window
 from otolith.errors import DeviceError
 from otolith.headset import Fov, Profile, View
 from otolith.inputs import Inputs
@@ -37,9 +37,15 @@ class Link:
         samples: int,
         cleanup: ExitStack,
     ) -> None:
-        window = _window(runtime, mirror)
+        major, minor = version = max(runtime.least_opengl(), LEAST_OPENGL)
+        window = _window(runtime, mirror, version)
         self._mirror = window if mirror else None
         context = cleanup.enter_context(closing(Context(window)))
+        if context.mgl.version_code < 100 * major + 10 * minor:
+            raise DeviceError(
+                f"{runtime.name} needs OpenGL {major}.{minor}, and this is {context.description}. "
+                "Update the graphics driver."
+            )
         if window:
             window.wait_for_display(False)  # the headset sets the pace
         self.session = Session(runtime, graphics.binding(windowed=bool(window)), cleanup)
@@ -122,10 +128,10 @@ class Link:
             self._mask.reshape([hidden_triangles(*handles, eye) for eye in range(2)])
 
 
-def _window(runtime: Runtime, visible: bool) -> Window | None:
+def _window(runtime: Runtime, visible: bool, version: tuple[int, int]) -> Window | None:
     """Runtimes want a window's context. Monado also takes one from EGL, with no screen."""
     try:
-        return Window("Otolith: the wearer's view", _MIRROR_SIZE, visible=visible)
+        return Window("Otolith: the wearer's view", _MIRROR_SIZE, visible=visible, version=version)
     except DeviceError:
         if sys.platform == "linux" and EGL in runtime.extensions:
             return None

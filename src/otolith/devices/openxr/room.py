@@ -80,12 +80,13 @@ class Room:
                 self._session.handle, self._view_info, state, 2, self._view_count, views
             )
         )
-        if (
-            state.view_state_flags & xr.ViewStateFlags.ORIENTATION_VALID_BIT
-            and bytes(views) != self._seen_views
-        ):
-            self._seen_views = bytes(views)
-            self.eyes = tuple(Eye(read_pose(view.pose), _tangents(view.fov)) for view in views)
+        flags = state.view_state_flags
+        if flags & xr.ViewStateFlags.ORIENTATION_VALID_BIT and bytes(views) != self._seen_views:
+            self._seen_views, poses = bytes(views), [read_pose(view.pose) for view in views]
+            if not flags & xr.ViewStateFlags.POSITION_VALID_BIT:  # then those hold anything
+                self._seen_views, pairs = b"", zip(self.eyes, poses, strict=True)
+                poses = [Pose(old.position, new.rotation) for (old, _), new in pairs]
+            self.eyes = tuple(map(Eye, poses, (_tangents(view.fov) for view in views)))
 
     def _find_stage(self, time: int) -> None:
         if self._stage is None:

@@ -57,6 +57,11 @@ class Runtime:
     def path(self, text: str) -> int:
         return int(xr.string_to_path(self.instance, text).value)
 
+    def least_opengl(self) -> tuple[int, int]:
+        """The specification requires this question before a session is made."""
+        needs = xr.get_opengl_graphics_requirements_khr(self.instance, self.system)
+        return needs.min_api_version_supported.major, needs.min_api_version_supported.minor
+
     def eye_size(self) -> tuple[int, int]:
         """The recommended pixels for one eye, less if two would not fit side by side."""
         views = xr.enumerate_view_configuration_views(self.instance, self.system, STEREO)

@@ -22,8 +22,6 @@ _EXIT_PATIENCE = 2.0
 class Session:
     def __init__(self, runtime: Runtime, binding: Any, cleanup: ExitStack) -> None:
         self._instance = runtime.instance
-        # The specification requires this call before a session is made.
-        xr.get_opengl_graphics_requirements_khr(runtime.instance, runtime.system)
         info = xr.SessionCreateInfo(system_id=runtime.system, next=binding)
         self.handle = xr.create_session(runtime.instance, info)
         cleanup.callback(xr.destroy_session, self.handle)
@@ -75,7 +73,7 @@ class Session:
     def _read_events(self) -> None:
         kinds, event = xr.StructureType, self._event
         while True:
-            event.type = kinds.EVENT_DATA_BUFFER
+            event.type, event.next = kinds.EVENT_DATA_BUFFER, None  # the last event overwrote both
             if check(raw.xrPollEvent(self._instance, event)) != xr.Result.SUCCESS:
                 return
             if event._type == kinds.EVENT_DATA_SESSION_STATE_CHANGED:
