@@ -32,9 +32,10 @@ def borrowing_kernel(function: F) -> F:
 
 
 def background_kernel(function: F) -> F:
-    """A kernel for another thread: frames go on while it runs. Its sums may be reordered."""
+    """A borrowing kernel that lets frames go on while another thread runs it. Its sums may be
+    reordered."""
     loosely = {"reassoc", "contract", "arcp", "nsz"}
-    compiled = numba.njit(cache=True, error_model="numpy", nogil=True, fastmath=loosely)
+    compiled = numba.njit(cache=True, error_model="numpy", nogil=True, fastmath=loosely, _nrt=False)
     return cast(F, compiled(function))
 
 
