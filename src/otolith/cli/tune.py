@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter, validators
 
+from otolith.cli.crowd import CrowdOptions, crowd
 from otolith.cli.session import SessionOptions
 from otolith.errors import OtolithError
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 Method = Literal["bayesian", "genetic"]
 Seed = Annotated[int, Parameter(validator=validators.Number(gte=0, lt=2**63))]
 
-_DEFAULTS = SessionOptions()
+_DEFAULTS, _NO_CROWD = SessionOptions(), CrowdOptions()
 
 
 def tune(
@@ -29,6 +30,7 @@ def tune(
     sitting: Path | None = None,
     output: Path | None = None,
     options: SessionOptions = _DEFAULTS,
+    crowd_options: CrowdOptions = _NO_CROWD,
 ) -> None:
     """Tune the dolphins, or your own app, by your own judgement or by a crowd's.
 
@@ -47,6 +49,12 @@ def tune(
     output
         Where the menu exports to. By default, the Tunable's file, or NAME.values.json.
     """
+    if crowd_options.wanted:
+        if sitting or output:
+            raise OtolithError("A crowd takes --study and --report, and not --sitting or --output.")
+        name, build = _find(target, arguments, dolphins=2)
+        crowd(build, name, crowd_options, options, method=method, seed=seed)
+        return
     name, build = _find(target, arguments, dolphins=3)
 
     from otolith.tuning.studio.studio import Studio

@@ -13,7 +13,8 @@ from otolith.tuning.parameter import Array, Space, Values
 
 POPULATION = 100
 PARENTS = 20
-MUTATION_CHANCE = 0.01  # for each gene. The paper says only that it is small.
+MUTATION_CHANCE = 0.02  # for each gene. The paper says only that it is small.
+_HINTED = 0.4  # the share of the first generation that has each value set by hand
 _DOUBT = 4  # a rater's bias is found as if they had also given this many average ratings
 
 
@@ -23,17 +24,17 @@ class Genetic:
         self._generation = -1
         self._population = np.empty((0, len(space.names)))
         self._issued = 0
+        self._start: Values = {}
 
     def propose(
         self, judgements: Sequence[Judgement], start: Values, locked: Values, count: int
     ) -> list[Candidate]:
         """The population is in random order, and each is handed out before any is again."""
         generation, judged = divmod(len(judgements), POPULATION)
-        if generation != self._generation:
-            self._population = self._breed(judgements, generation, start)
-            self._generation, self._issued = generation, 0
-        first = max(self._issued, judged if self._issued == 0 else 0)
-        self._issued = first + count
+        if (generation, start) != (self._generation, self._start):
+            self._population, self._start = self._breed(judgements, generation, start), start
+            self._generation, self._issued = generation, judged
+        first, self._issued = self._issued, self._issued + count
         candidates = []
         for index in range(first, first + count):
             genes = self._space.values(self._population[index % POPULATION])
@@ -43,11 +44,13 @@ class Genetic:
         return candidates
 
     def best(self, judgements: Sequence[Judgement], start: Values, locked: Values) -> Values:
-        """The median of the fittest: one rating is too noisy to pick a single winner by."""
+        """The mean of the fittest: one rating is too noisy to pick a single winner by."""
         if not judgements:
-            return self._space.values(np.full(len(self._space.names), 0.5)) | start | locked
-        parents, _ = self._fittest(judgements[-POPULATION:], np.random.default_rng(self._seed))
-        return self._space.values(np.median(parents, axis=0)) | locked
+            return self._space.defaults | start | locked
+        parents, fitness = self._fittest(
+            judgements[-POPULATION:], np.random.default_rng(self._seed)
+        )
+        return self._space.values(np.average(parents, 0, fitness)) | locked
 
     def forget_after(self, count: int) -> None:
         if count // POPULATION != self._generation:
@@ -57,7 +60,8 @@ class Genetic:
         rng = np.random.default_rng([self._seed, generation])
         shape = POPULATION, len(self._space.names)
         if generation == 0:
-            return self._random_genes(rng, shape)
+            genes, hints = self._random_genes(rng, shape), self._space.point(start)
+            return np.where(np.isnan(hints) | (rng.random(shape) > _HINTED), genes, hints)
         last = judgements[(generation - 1) * POPULATION : generation * POPULATION]
         parents, fitness = self._fittest(last, rng)
         wheel = fitness / fitness.sum()

@@ -95,6 +95,7 @@ class Space:
                 raise ValueError(f"Two parameters are named {it.name!r}")
             self._by_name[it.name] = it
         self.names = tuple(self._by_name)
+        self.defaults = {it.name: it.default for it in self.parameters if it.default is not None}
         self._low: Array = np.array([it.low for it in self.parameters], float)
         self._span: Array = np.array([it.high for it in self.parameters], float) - self._low
         self.steps = np.array([it.step or 0 for it in self.parameters]) / self._span

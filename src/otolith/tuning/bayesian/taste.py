@@ -1,0 +1,115 @@
+"""The model of a taste, and what is believed of it before anything is judged.
+
+Each parameter has an ideal value. A curve is 1 there, and sinks toward a floor away from it. Liking
+is the product of the curves: shallow ones add up like separate virtues, a deep one is a
+deal-breaker, and a parameter that does not matter has none. Stars are linear in liking.
+
+An ideal past an end of the range, measured there in radii, gives a curve that rises all the way.
+"""
+
+import math
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from otolith.jit import inlined, routine
+from otolith.tuning.parameter import Array
+
+Random: TypeAlias = np.random.Generator
+Curve: TypeAlias = tuple[float, float, float, float]  # centre, 1 / radius, floor, height
+
+TOP_STARS, TOP_DOUBT = 4.9, 0.5  # for the best candidate there is: a mean and a standard deviation
+RANDOM_STARS, RANDOM_DOUBT = 2.0, 0.8  # for a random one
+LOG_DEPTH, LOG_DEPTH_DOUBT = -1.0, 0.7
+MATTER, DO_NOT_MATTER = 2.0, 5.0  # as if so many parameters had been seen to
+
+# An ideal lies near the middle, to one side, or about an end. How many do which is learned.
+ZONES = 0.0, 0.1, 0.42, 0.8  # their bounds, as distances from the middle
+ZONE_COUNTS = 0.5, 4.0, 0.6
+HINT_TRUST, HINT_REACH = 0.4, 0.1  # the chance that the ideal is so near to a value set by hand
+
+
+class Tastes(NamedTuple):
+    """Many draws of a taste. The last axis of each array runs over them."""
+
+    curves: Array  # (4, parameters, draws)
+    stars: Array  # (2, draws): those for no liking, and those added by full liking
+
+    @staticmethod
+    def joined(parts: "list[Tastes]") -> "Tastes":
+        return Tastes(*(np.concatenate(it, axis=-1) for it in zip(*parts, strict=True)))
+
+    def variances(self) -> Array:
+        """For each parameter, of its mean curve over the range, in proportion to that curve."""
+        centre, sharpness, floor, height = self.curves
+        shapes = (
+            np.maximum(1 - ((x - centre) * sharpness) ** 2, 0) ** 2 for x in np.linspace(0, 1, 21)
+        )
+        means = np.array([(floor + height * it).mean(axis=1) for it in shapes])
+        return np.asarray(means.var(axis=0) / means.mean(axis=0) ** 2)
+
+
+@inlined
+def bump(x: float, centre: float, sharpness: float) -> float:
+    """Much like a Gaussian, and many times quicker."""
+    inside = max(1.0 - ((x - centre) * sharpness) ** 2, 0.0)
+    return inside * inside
+
+
+@inlined
+def liking(curve: Curve, x: float) -> float:
+    return curve[2] + curve[3] * bump(x, curve[0], curve[1])
+
+
+@routine
+def make_curve(ideal: float, radius: float, weight: float, depth: float) -> tuple[Curve, float]:
+    """A curve, and its mean over the range. A weight of 0 makes it flat."""
+    peak = min(max(ideal, 0.0), 1.0)
+    centre, sharpness = peak + (ideal - peak) * radius, 1 / radius
+    dip = 0.98 * (1 - math.exp(-depth * weight))  # never 1, so that a curve can be divided out
+    height = dip / bump(peak, centre, sharpness)
+    area = radius * (_bump_area((1 - centre) * sharpness) - _bump_area(-centre * sharpness))
+    return (centre, sharpness, 1 - dip, height), 1 - dip + height * area
+
+
+@routine
+def _bump_area(z: float) -> float:
+    z = min(max(z, -1.0), 1.0)
+    return z * (1 - z * z * (2 / 3 - z * z / 5))
+
+
+@routine
+def zone_of(ideal: float) -> int:
+    return int(abs(ideal - 0.5) > ZONES[1]) + int(abs(ideal - 0.5) > ZONES[2])
+
+
+@routine
+def draw_ideal(zone_shares: Array, hint: float, rng: Random) -> float:
+    if not math.isnan(hint) and rng.random() < HINT_TRUST:
+        return hint + HINT_REACH * (2 * rng.random() - 1)
+    chance = rng.random()
+    zone = int(chance > zone_shares[0]) + int(chance > zone_shares[0] + zone_shares[1])
+    offset = 2 * rng.random() - 1
+    return 0.5 + math.copysign(ZONES[zone], offset) + offset * (ZONES[zone + 1] - ZONES[zone])
+
+
+@routine
+def ideal_density(ideal: float, zone_shares: Array, hint: float) -> float:
+    zone = zone_of(ideal)
+    density: float = zone_shares[zone] / (2 * (ZONES[zone + 1] - ZONES[zone]))
+    density *= abs(ideal - 0.5) <= ZONES[3]
+    if math.isnan(hint):
+        return density
+    hinted = (abs(ideal - hint) <= HINT_REACH) / (2 * HINT_REACH)
+    return (1 - HINT_TRUST) * density + HINT_TRUST * hinted
+
+
+@routine
+def draw_radius(rng: Random) -> float:
+    return 0.8 * math.exp(0.45 * rng.standard_normal())
+
+
+@routine
+def draw_weight(rng: Random) -> float:
+    """Gamma, with a shape of 2 and a mean of 1."""
+    return (rng.standard_exponential() + rng.standard_exponential()) / 2

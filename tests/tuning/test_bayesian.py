@@ -1,0 +1,119 @@
+"""What the default method learns, and that its sampler draws from the right distribution."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from benchmarks.raters import DIM, STANDARD, Rater, make_taste
+from otolith.tuning import Parameter, Tuner
+from otolith.tuning.bayesian import taste
+from otolith.tuning.bayesian.evidence import Evidence
+from otolith.tuning.bayesian.perception import _normal_between
+from otolith.tuning.bayesian.sampler import Chain
+from otolith.tuning.parameter import Space
+
+
+def unit_cube(size):
+    return [Parameter(f"p{index}", 0, 1) for index in range(size)]
+
+
+def point(values):
+    return np.array(list(values.values()))
+
+
+def sit(tuner, stars, count, kind="rating", noise=0.5):
+    rng = np.random.default_rng(0)
+    for _ in range(count):
+        shown = tuner.ask_many(4 if kind == "choice" else 1)
+        seen = [stars(point(it.values)) + rng.normal(0, noise) for it in shown]
+        if kind == "choice":
+            tuner.tell(shown[np.argmax(seen)], over=shown)
+        elif kind == "thumb":
+            tuner.tell(shown[0], thumbs_up=seen[0] > 2.5)
+        else:
+            tuner.tell(shown[0], rating=np.clip(round(seen[0]), 0, 5))
+    return point(tuner.best())
+
+
+def test_a_hundred_ratings_go_as_far_as_the_genetic_algorithms_six_hundred():
+    scores = []
+    for seed, family in enumerate([*STANDARD] * 2):
+        hidden, tuner = make_taste(family, seed), Tuner(unit_cube(DIM), seed=seed)
+        rater = Rater(hidden, seed)
+        for _ in range(100):
+            it = tuner.ask()
+            tuner.tell(it, rating=rater.rate(point(it.values)))
+        scores += [hidden.score(point(tuner.best()))]
+    assert np.mean(scores) > 0.65  # 0.73, less the chance in so few runs
+
+
+@pytest.mark.parametrize("kind", ["rating", "thumb", "choice"])
+def test_each_kind_of_judgement_finds_the_peak_and_the_parameters_that_matter(kind):
+    def stars(x):
+        return 5 * np.exp(-((x[1] - 0.25) ** 2 + (x[4] - 0.7) ** 2) / 0.12)
+
+    tuner = Tuner(unit_cube(8), seed=1)
+    assert stars(sit(tuner, stars, 60, kind)) > 4.2
+    shares = tuner.importance()
+    assert set(list(shares)[:2]) == {"p1", "p4"} and shares["p1"] + shares["p4"] > 0.85
+
+
+def test_a_best_value_at_the_very_end_of_its_range_is_shown_and_found():
+    tuner = Tuner(unit_cube(6), seed=1)
+    best = sit(tuner, lambda x: 2 + 1.5 * (x[0] - x[1] + x[2] - x[3]), 80, noise=0.3)
+    assert best[:4] == pytest.approx([1, 0, 1, 0], abs=0.03)
+    assert max(it.candidate.values["p0"] for it in tuner.judgements) == 1
+
+
+def test_a_raters_bias_is_not_taken_for_the_effect_of_what_they_were_shown():
+    def best(named):
+        rng, tuner = np.random.default_rng(0), Tuner(unit_cube(1), seed=0)
+        for rater, bias, low, high in ("harsh", -1.2, 0, 0.55), ("kind", 1.2, 0.45, 1):
+            for x in rng.uniform(low, high, 60):
+                stars = 3.3 - 2 * abs(x - 0.25) + bias + rng.normal(0, 0.2)
+                tuner.tell({"p0": x}, np.clip(stars, 0, 5), rater=rater if named else None)
+        return tuner.best()["p0"]
+
+    assert best(named=True) < 0.4 < 0.55 < best(named=False)
+
+
+def test_one_slip_of_the_thumb_does_not_move_the_best():
+    tuner = Tuner(unit_cube(2), seed=0)
+    before = sit(tuner, lambda x: 5 - 8 * abs(x[0] - 0.3), 30)
+    tuner.tell(tuner.best(), rating=0)
+    assert tuner.best()["p0"] == pytest.approx(before[0], abs=0.04)
+
+
+def test_a_poor_start_is_given_up():
+    tuner = Tuner(unit_cube(4), seed=0)
+    tuner.start_from({"p0": 0.1, "p1": 0.1})
+    best = sit(tuner, lambda x: 5 - 4 * abs(x[0] - 0.8) - 4 * abs(x[1] - 0.75), 40)
+    assert best[:2] == pytest.approx([0.8, 0.75], abs=0.12)
+
+
+@pytest.mark.parametrize("rating", [0, 3, 5])
+def test_a_rater_who_always_says_the_same_breaks_nothing(rating):
+    tuner = Tuner(unit_cube(3), seed=0)
+    assert np.isfinite(sit(tuner, lambda _: rating, 30, noise=0)).all()
+    assert sum(tuner.importance().values()) == pytest.approx(1)
+
+
+def test_with_no_evidence_the_chain_draws_from_the_prior():
+    space = Space(unit_cube(4))
+    looks, chain = Evidence(space).looks([]), Chain(4, np.random.default_rng(0))
+    curves = chain.draw(looks, space.point({}), 20_000, settle=10, apart=3).curves
+    centre, sharpness, _, height = curves.reshape(4, -1)
+    matter = height > 0
+    assert matter.mean() == pytest.approx(
+        taste.MATTER / (taste.MATTER + taste.DO_NOT_MATTER), abs=0.02
+    )
+    zones = np.bincount(np.digitize(abs(centre[matter] - 0.5), taste.ZONES[1:3])) / matter.sum()
+    assert zones == pytest.approx(np.divide(taste.ZONE_COUNTS, sum(taste.ZONE_COUNTS)), abs=0.02)
+    assert np.median(1 / sharpness[matter]) == pytest.approx(0.8, abs=0.02)
+
+
+@pytest.mark.parametrize("bounds", [(-0.5, 1), (2, 3), (-1, 4), (1.5, np.inf), (-np.inf, -6)])
+def test_a_truncated_normal_is_as_scipy_has_it(bounds):
+    rng = np.random.default_rng(0)
+    draws = [_normal_between(*bounds, rng) for _ in range(2000)]
+    assert stats.kstest(draws, stats.truncnorm(*bounds).cdf).pvalue > 0.001
