@@ -5,6 +5,7 @@ import pytest
 
 import otolith as ot
 from otolith import demos
+from otolith.cli import main
 from tests.walker import Walker
 
 
@@ -36,3 +37,12 @@ def test_the_comfort_course_can_be_walked():
         walker.device.left.stick = 0, 1
         walker.wait(1)
         assert app.player.velocity.length == pytest.approx(2, rel=0.05)
+
+
+def test_the_dolphins_replay_exactly_and_leave_the_player_where_they_stand(tmp_path, capsys):
+    file = str(tmp_path / "dive.sqlite")
+    main(["demo", "dolphins", "--device", "headless", "--frames", "900", "--record", file])
+    main(["replay", file, "--check"])
+    assert "900" in capsys.readouterr().out
+    places = ot.Recording(file).frames[["head_x", "head_y", "head_z"]].to_numpy()
+    assert np.abs(places - (0, 1.6, 0)).max() < 1e-6

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from otolith.assets import float_rows
 from otolith.creatures import steering
-from otolith.creatures.neighbours import NEARBY, look_round
+from otolith.creatures.neighbours import Neighbours
 from otolith.creatures.pool import Bounds, Pool
 from otolith.creatures.shapes import Array
 from otolith.creatures.steering import AGENT, NOTHING, store, vector
@@ -56,9 +56,8 @@ class Agents:
         state["spacing"] = positive(spacing, "spacing")
         state["yaw"] = yaw = random.uniform(-math.pi, math.pi, len(places))
         state["forward"][:, 0], state["forward"][:, 2] = -np.sin(yaw), -np.cos(yaw)
-        self._order, self._places = np.arange(len(places)), np.zeros((len(places), 3))
-        self._nearby = np.zeros(len(places), NEARBY)
-        self._sight: float | None = None  # of `_nearby`, until they next move
+        self._neighbours = Neighbours(len(places))
+        self._sight: float | None = None  # of the neighbours, until they next move
 
     def __len__(self) -> int:
         return len(self.state)
@@ -91,7 +90,7 @@ class Agents:
 
     def stay_in(self) -> Array:
         """Turn before the edge of the pool. Without this they slide along it."""
-        return self._steer(_STAY_IN, self._places)
+        return self._steer(_STAY_IN, np.empty((0, 3)))
 
     def separate(self) -> Array:
         """Move apart from those that are, or are about to be, nearer than `spacing`."""
@@ -118,8 +117,8 @@ class Agents:
         """A `NEARBY` record for each. It is worked out once for all the behaviours that ask."""
         if self._sight is None or sight not in (None, self._sight):
             self._sight = 0.0 if sight is None else positive(sight, "sight")
-            look_round(self.state, self._sight, self._order, self._places, self._nearby)
-        return self._nearby
+            self._neighbours.find(self.state, self._sight)
+        return self._neighbours.records
 
     def moved(self) -> None:
         """Say that a kernel of your own has moved them."""

@@ -76,7 +76,7 @@ class School:
         self._advance(frame.dt)
 
     def _advance(self, dt: float) -> None:
-        fish, sight = self.agents, 5 * self._size
+        fish, sight = self.agents, 3.5 * self._size
         self._patience -= dt
         if self._patience <= 0:
             self._goal, self._patience = fish.pool.scatter(1, self._app.random, self._size)[0], 8.0

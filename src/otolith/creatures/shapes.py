@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.interpolate import CubicSpline
+from scipy.spatial import KDTree
 
 import otolith as ot
 
@@ -98,3 +99,15 @@ def join(parts: Sequence[Part], name: str, scale: float = 1.0) -> ot.Mesh:
     if weights.shape[1] > 1:
         mesh.update(joints=np.indices(weights.shape)[1], weights=weights)
     return mesh
+
+
+def fair(mesh: ot.Mesh, trunk: slice, fins: slice, height: float) -> None:
+    """Shade some vertices as if they ran smoothly into others, up to a height above those."""
+    positions, normals = mesh.positions, mesh.normals.astype(float)
+    _, nearest = KDTree(positions[trunk]).query(positions[fins])
+    beneath = normals[trunk][nearest]
+    above = np.sum((positions[fins] - positions[trunk][nearest]) * beneath, axis=1)
+    apart = np.linalg.norm(positions[fins] - positions[trunk][nearest], axis=1)
+    share = ramp(above, height, -0.2 * height) * ramp(apart, 2 * height, height)
+    normals[fins] += (beneath - normals[fins]) * share[:, None]
+    mesh.update(normals=normals / np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-9))

@@ -6,7 +6,7 @@ import otolith as ot
 from otolith.creatures import Dolphin, Pod, Pool, School
 from otolith.creatures.dolphin.traits import GROUPS
 from otolith.demos.reef import NEAR, add_reef
-from otolith.demos.sea import DEPTH, add_sea
+from otolith.demos.sea import DEPTH, add_bubbles, add_sea
 from otolith.tuning import Parameter, Subject, Tunable
 
 POOL = Pool(radius=10, floor=0.1, surface=DEPTH, center=(0, -5))
@@ -19,9 +19,10 @@ PARAMETERS = tuple(
 
 def build() -> ot.App:
     app = ot.App(seed=5)
-    pod = _add_dolphins(app, 5)
+    pod = _add_dolphins(app, 5, solid=True)
+    add_bubbles(app, [(-2.2, -4.6), (3.4, -6.5), (1.5, 4)])
     hunters = [dolphin.node for dolphin in pod]
-    School(app, 110, pool=Pool(7, 2.2, 6, (0, -7)), predators=hunters)
+    School(app, 110, pool=Pool(7, 2.2, 6, (0, -7)), color="#f0c830", predators=hunters)
     School(
         app, 30, pool=Pool(2, 1.2, 2.4, (-3.4, -2.6)), size=0.13, color="#ff7a1a", predators=hunters
     )
@@ -29,10 +30,11 @@ def build() -> ot.App:
 
 
 def tunable(count: int = 2) -> Tunable:
-    """The same reef without its fish, where each dolphin is a subject."""
+    """The same reef, where each dolphin is a subject. With no fish and no physics it is cheap
+    enough to run once for each visitor of a crowd."""
     app = ot.App(seed=5)
     tunable = Tunable(app, PARAMETERS, question="How much like a real dolphin is it?")
-    for dolphin in _add_dolphins(app, count):
+    for dolphin in _add_dolphins(app, count, solid=False):
         _connect(dolphin, tunable.add(dolphin.node))
     return tunable
 
@@ -43,9 +45,9 @@ def _connect(dolphin: Dolphin, subject: Subject) -> None:
     subject.on_dismiss(lambda _: dolphin.dismiss())
 
 
-def _add_dolphins(app: ot.App, count: int) -> Pod:
-    add_sea(app)
-    add_reef(app)
+def _add_dolphins(app: ot.App, count: int, solid: bool) -> Pod:
+    add_sea(app, solid)
+    add_reef(app, solid)
     pod = Pod(app, count, pool=POOL)
     # They begin in a loose line, crossing in front of the player.
     rank = np.arange(count)[:, None]

@@ -44,11 +44,11 @@ class _Planting(NamedTuple):
     colors: Array | None = None
 
 
-def add_reef(app: ot.App) -> None:
+def add_reef(app: ot.App, solid: bool) -> None:
     for it in _plantings():
         app.scene.add_many(
             it.mesh, it.positions, rotations=it.rotations, scales=it.scales, colors=it.colors,
-            material=it.material,
+            material=it.material, solid=solid and it.mesh.name == "rock",
         )  # fmt: skip
     blades = ot.Material(double_sided=True, roughness=0.8)
     sway = app.scene.add(_grass(), material=blades).morphs

@@ -18,14 +18,14 @@ SUN = ot.Vec3(0.3, 1, 0.22).normalized()
 _VISIBILITY = 85.0
 
 
-def add_sea(app: ot.App) -> None:
+def add_sea(app: ot.App, solid: bool) -> None:
     scene = app.scene
     scene.sun.direction, scene.sun.color, scene.sun.intensity = SUN, "#f4fbff", 1.45
     scene.sky.panorama, scene.fog.distance = _water_light(), _VISIBILITY
     effects = scene.effects
     effects.underwater, effects.water_color, effects.water_distance = 0.7, "#0a72a8", 70
     sand, sandy = _sand()
-    scene.add(sand, material=sandy, casts_shadow=False, name="sand")
+    scene.add(sand, material=sandy, casts_shadow=False, solid=solid, name="sand")
 
     def veil(look: tuple[ot.Mesh, ot.Material], name: str, order: int) -> ot.Node:
         return scene.add(look[0], material=look[1], casts_shadow=False, order=order, name=name)
@@ -40,6 +40,25 @@ def add_sea(app: ot.App) -> None:
         ripples[0].position, ripples[1].position = (2 * sin, 0, 2 * cos), (2 * cos, -0.2, 2 * sin)
         shafts[0].position, shafts[1].position = (0.6 * sin, 0, 0), (-0.6 * cos, 0, 0)
         motes.position = 0.15 * sin, 0.1 * cos, 0
+
+
+def add_bubbles(app: ot.App, vents: ArrayLike) -> None:
+    """A thread of them rises from each (x, z)."""
+    starts = np.repeat(np.insert(np.asarray(vents, float), 1, 0, axis=1), 28, axis=0)
+    offset, sway, size = app.random.random((3, len(starts)))
+    glassy = ot.Material("#d8f6ff", opacity=0.45, roughness=0.12, emissive="#2a5a70")
+    bubbles = app.scene.add_many(
+        ot.sphere(1, segments=10), starts, scales=0.008 + 0.022 * size**3, material=glassy,
+        casts_shadow=False, name="bubbles",
+    )  # fmt: skip
+
+    @app.update
+    def rise(frame: ot.Frame) -> None:
+        height = (offset + frame.time * (0.06 + 0.03 * size)) % 1 * (DEPTH + 0.3) - 0.1
+        angle, out = 2.5 * height + 7 * sway, 0.02 + 0.035 * height * sway
+        bubbles.positions[:] = starts + np.transpose(
+            [out * np.sin(angle), height, out * np.cos(angle)]
+        )
 
 
 def ground(x: ArrayLike, z: ArrayLike) -> Array:
@@ -95,7 +114,8 @@ def _sand() -> tuple[ot.Mesh, ot.Material]:
     x, _, z = mesh.positions.T
     patches = 0.93 + 0.07 * np.sin(0.9 * x + 2 * np.sin(0.5 * z)) * np.sin(0.7 * z + np.cos(x))
     mesh.update(np.c_[x, ground(x, z), z], uvs=np.c_[x + 0.4 * z, z - 0.4 * x] / 5)
-    mesh.colors = patches[:, None] * (0.72, 0.73, 0.64)
+    deep = ramp(np.hypot(x, z + 4), 9, 34)[:, None]  # darker sand melts into the distance
+    mesh.colors = patches[:, None] * ((1 - deep) * (0.72, 0.73, 0.64) + deep * (0.1, 0.36, 0.52))
     rows, grain = np.arange(512)[:, None], noise(512, 3, 3)
     crests = np.sin(
         2 * np.pi * 17 * rows / 512 + 2.4 * noise(512, 230, 1) + 0.4 * noise(512, 60, 2)

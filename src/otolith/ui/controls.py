@@ -26,7 +26,7 @@ class Button(Widget):
         super().__init__(panel, parent)
         self.on_click = Signal["Button"]()
         self._face, self._words = self._plate(1), self._text(text, "center")
-        self._lit = False
+        self._lit, self._natural_width = False, self._words.extent[0] + 2 * GAP
 
     @property
     def text(self) -> str:
@@ -34,17 +34,18 @@ class Button(Widget):
 
     @text.setter
     def text(self, text: object) -> None:
-        self._words.text = text
+        self._words.width, self._words.text = None, text
+        self._natural_width = self._words.extent[0] + 2 * GAP
         self._panel.needs_layout()
 
     @property
     def natural_width(self) -> float:
-        self._words.width = None
-        return self._words.extent[0] + 2 * GAP
+        return self._natural_width
 
     def light(self, lit: bool) -> None:
-        self._lit = lit
-        self._paint()
+        if lit != self._lit:
+            self._lit = lit
+            self._paint()
 
     def arrange(self, width: float) -> None:
         self._words.width = max(width - GAP, 0.1)

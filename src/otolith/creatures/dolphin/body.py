@@ -10,10 +10,12 @@ from numpy.typing import ArrayLike
 import otolith as ot
 from otolith.creatures.dolphin import skin
 from otolith.creatures.dolphin.form import EYE, GAPE, rings, surface
-from otolith.creatures.shapes import Array, Part, ball, fin, join, ramp, sheet
+from otolith.creatures.shapes import Array, Part, ball, fair, fin, join, ramp, sheet
 from otolith.creatures.spine import Limb, Spine
 
 LENGTH = 2.6
+DROOP = 38.0
+"""The degrees by which a flipper points below the level."""
 _CENTRE = np.array([0, 0, 0.33])  # of its turning, which is the mesh's origin
 _STATIONS = np.array([0, 0.19, 0.33, 0.47, 0.58, 0.68, 0.77, 0.85, 0.915, 1])
 _SHOULDER, _JAW_HINGE = np.array([0.05, -0.05, 0.245]), np.array([0, -0.024, 0.135])
@@ -29,7 +31,7 @@ SPINE = Spine(
 )
 
 _DORSAL_FIN = [
-    (0.345, 0.078, 0.64, 0.052, 0.05),
+    (0.345, 0.072, 0.63, 0.042, 0.05),
     (0.412, 0.096, 0.575, 0.08, 0.022),
     (0.447, 0.122, 0.553, 0.108, 0.014),
     (0.48, 0.15, 0.551, 0.137, 0.0095),
@@ -59,17 +61,22 @@ _FLUKE = [
 
 @functools.cache
 def look() -> tuple[ot.Mesh, ot.Material]:
-    right = [*_trunk(), *_mouth(), _eye(), _fluke()]
+    trunk, rest = list(_trunk()), [*_mouth(), _eye(), _fluke()]
     flipper = _flipper()
-    parts = [
-        *right,
-        *(part.mirrored() for part in right),
-        _on_spine(fin(_DORSAL_FIN), uvs=skin.ON_CAPE),
-        _following(flipper, RIGHT_FLIPPER),
-        _following(flipper.mirrored(), LEFT_FLIPPER),
-    ]
-    centred = [replace(part, positions=part.positions - _CENTRE) for part in parts]
-    return join(centred, "dolphin", LENGTH), ot.Material(texture=skin.paint(), roughness=0.38)
+    groups = (
+        [*trunk, *(part.mirrored() for part in trunk)],
+        [
+            _on_spine(fin(_DORSAL_FIN, 22), uvs=skin.ON_CAPE),
+            _limb(flipper, RIGHT_FLIPPER),
+            _limb(flipper.mirrored(), LEFT_FLIPPER),
+        ],
+        [*rest, *(part.mirrored() for part in rest)],
+    )
+    parts = [replace(it, positions=it.positions - _CENTRE) for group in groups for it in group]
+    mesh = join(parts, "dolphin", LENGTH)
+    trunk_end, fins_end, _ = np.cumsum([sum(len(it.positions) for it in group) for group in groups])
+    fair(mesh, slice(trunk_end), slice(trunk_end, fins_end), 0.045)
+    return mesh, ot.Material(texture=skin.paint(), roughness=0.38)
 
 
 def _trunk(count: int = 96) -> Iterator[Part]:
@@ -122,7 +129,7 @@ def _fluke() -> Part:
 
 def _flipper() -> Part:
     flipper = fin(_FLIPPER)
-    turn = ot.Quat.from_euler(roll=-128)
+    turn = ot.Quat.from_euler(roll=-90 - DROOP)
     axes = np.array([turn.apply(axis) for axis in np.eye(3)])
     # It darkens from the colour of the flank at its root to that of the cape.
     down = 0.56 - 0.36 * ramp(flipper.positions[:, 1], 0.005, 0.06)
@@ -130,10 +137,10 @@ def _flipper() -> Part:
     return replace(flipper, positions=flipper.positions @ axes + _SHOULDER, uvs=uvs)
 
 
-def _following(flipper: Part, joint: int) -> Part:
+def _limb(flipper: Part, joint: int) -> Part:
     """Its root stays with the chest."""
-    out = np.linalg.norm(np.abs(flipper.positions[:, :2]) - np.abs(_SHOULDER[:2]), axis=1)
-    return _sharing(_on_spine(flipper), joint, ramp(out, 0.005, 0.035))
+    out = fin(_FLIPPER).positions[:, 1]
+    return _sharing(_on_spine(flipper), joint, ramp(out, 0.004, 0.05))
 
 
 def _on_spine(part: Part, **changes: ArrayLike) -> Part:

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from otolith.creatures.dolphin.body import JAW, LEFT_FLIPPER, RIGHT_FLIPPER
+from otolith.creatures.dolphin.body import DROOP, JAW, LEFT_FLIPPER, RIGHT_FLIPPER
 from otolith.creatures.dolphin.voice import KINDS, SECONDS
 from otolith.creatures.steering import between, clamp, eased, length, vector, wrapped
 from otolith.creatures.stroke import bent, put
@@ -78,6 +78,10 @@ def move_limbs(agent: Any, stroke: Any, mind: Any, traits: Any, rotations: Any) 
     apart = twist * clamp(agent.turning + 2.0 * math.sin(math.pi * mind.rolled), 1.0)
     both = twist * clamp(1.5 * agent.climbing + 0.4 * max(-agent.surge, 0.0), 1.0)
     flap = math.radians(traits.flipper_paddling) * (1.0 - 0.5 * fast) * math.sin(stroke.phase)
-    put(rotations[LEFT_FLIPPER], bent(0.4 * fast, both - apart, -flap))
-    put(rotations[RIGHT_FLIPPER], bent(-0.4 * fast, both + apart, flap))
+    down, out = math.sin(math.radians(DROOP)), math.cos(math.radians(DROOP))
+    for joint, side in (LEFT_FLIPPER, -1.0), (RIGHT_FLIPPER, 1.0):
+        # It twists about its own length, and sweeps in its own plane.
+        angle, sweep = clamp(both + side * apart, twist), -0.4 * fast
+        yaw, pitch = side * (out * sweep - down * angle), out * angle + down * sweep
+        put(rotations[joint], bent(yaw, pitch, side * flap))
     put(rotations[JAW], bent(0.0, -mind.jaw, 0.0))

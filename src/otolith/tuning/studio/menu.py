@@ -60,7 +60,6 @@ class Menu:
         tabs = self._about_one.choice("", list(pages), next(iter(pages)), self._turn_to)
         tabs.visible = len(pages) > 1
         self._pages = {title: self._add_page(title, it) for title, it in pages.items()}
-        self._turn_to(next(iter(pages)))
 
         self._status, self._message = panel.label("", color=style.FAINT), panel.label("")
         footer = panel.columns()
@@ -68,6 +67,8 @@ class Menu:
         footer.button("Show best", actions.show_best)
         footer.button("Export best", actions.export)
         self._export_one = footer.button("Export this", partial(actions.export, False))
+        self._values: Mapping[str, float] | None = None
+        self._turn_to(next(iter(pages)))
 
     def come_to_player(self, towards: ot.Vec3 | None = None) -> None:
         """Stand beside the line from the player to a place, or beside their line of sight."""
@@ -81,9 +82,10 @@ class Menu:
         """Those of the selected subject, if there is one."""
         self._hint.visible = values is None
         self._about_one.visible = self._export_one.enabled = values is not None
-        for name, value in (values or {}).items():
-            if (slider := self.rows[name].slider) and slider.value != value:
-                slider.value = value
+        self._values = values
+        for name in self._pages[self._page][1] if values else ():  # the rest can wait to be seen
+            if values and (slider := self.rows[name].slider) and slider.value != values[name]:
+                slider.value = values[name]
 
     def show_outcome(self, outcome: Outcome) -> None:
         locked = outcome.locked.keys()
@@ -96,7 +98,7 @@ class Menu:
         self._status.text = status + f" What matters most: {matters}." * bool(matters)
         self._message.text = outcome.message or self._message.text
 
-    def _add_page(self, title: str, parameters: Sequence[Parameter]) -> Stack:
+    def _add_page(self, title: str, parameters: Sequence[Parameter]) -> tuple[Stack, list[str]]:
         page = self._about_one.section()
         for it in parameters:
             line = page.columns(*_SHARES)
@@ -107,7 +109,7 @@ class Menu:
             line = page.columns(*_SHARES)
             line.label("All of these", align="right", color=style.FAINT)
             self.page_rows[title] = self._finish_row(line, parameters, None)
-        return page
+        return page, [it.name for it in parameters]
 
     def _finish_row(self, line: Stack, members: Sequence[Parameter], slider: Slider | None) -> Row:
         names = tuple(it.name for it in members)
@@ -121,8 +123,10 @@ class Menu:
         self._actions.slide(parameter.name, value)
 
     def _turn_to(self, title: str) -> None:
-        for each, page in self._pages.items():
+        self._page = title
+        for each, (page, _) in self._pages.items():
             page.visible = each == title
+        self.show_values(self._values)
 
 
 def _paged(parameters: Sequence[Parameter]) -> Iterator[tuple[str, list[Parameter]]]:
