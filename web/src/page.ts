@@ -55,7 +55,7 @@ export class Page {
     const message = trouble || (asked === medium ? "" : prompt[asked]);
     const watching = status?.playing === false;
     write(this.message, message);
-    write(this.note, watching ? "You are watching. Someone else is playing." : this.aboutVr);
+    write(this.note, watching ? "You are watching, and not playing." : this.aboutVr);
     document.body.classList.toggle("watching", watching);
     return message;
   }

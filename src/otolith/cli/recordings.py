@@ -53,9 +53,11 @@ def replay(
     from otolith.devices.replay import Replay
 
     options, paused = _with_screen(options, check, bool(video)), False
+    screen = None
     while True:
         launch = options.launch()
-        played = Replay(file, launch.device, check=check, start=start)
+        screen = screen if screen and screen.remote else launch.device  # a link has to last
+        played = Replay(file, screen, check=check, start=start)
         played.paused = paused
         launch.device, launch.frames, launch.seed = played, options.frames, played.seed
         with ExitStack() as stack:

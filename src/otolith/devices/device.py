@@ -28,6 +28,8 @@ class Device(ABC):
     """Whether a late frame would make someone ill, and so is worse than a blurred one."""
     remote = False
     """Whether the person is elsewhere, so that sound goes to `hear` and not to the sound card."""
+    reopening = False
+    """Set when another session is to follow this one at once, so that visitors stay."""
     finished = False
     """Set when the person, the runtime or a motion file has ended the session."""
 

@@ -7,7 +7,7 @@ saw. A headset never does: its wearer is an onlooker, who keeps their own tracki
 import io
 import math
 import os
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack, nullcontext, redirect_stdout
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -26,6 +26,7 @@ from otolith.signals import Signal
 from otolith.spatial import number
 
 if TYPE_CHECKING:
+    from otolith.audio.cues import CueTable
     from otolith.recording.packing import RecordedFrame
 
 CONTROLS = "Space pauses. Right and left seek by 5 s, up and down by 30 s, and Home restarts."
@@ -56,6 +57,7 @@ class Replay(Device):
             self.seed, self.profile = int(self.about["seed"]), Profile(**self.about["profile"])
         self.screen, self.check, self._start = screen, check, number(start, "start", 0)
         self.personal = bool(screen and screen.personal)
+        self.remote = bool(screen and screen.remote)
         self.has_onlooker = not isinstance(screen, Simulated | None)
         self.on_shown = Signal[float]()
         """The screen has a new picture, which is of this time."""
@@ -85,7 +87,8 @@ class Replay(Device):
         self._deadline: float | None = None
         self._onlooker = Onlooker()
         if self.screen:
-            with redirect_stdout(io.StringIO()):  # a window lists keys that do nothing here
+            # A window lists keys that do nothing here.
+            with nullcontext() if self.remote else redirect_stdout(io.StringIO()):
                 self.screen.open(scene, profile, cleanup)
         if self.personal:
             print(CONTROLS)
@@ -110,6 +113,10 @@ class Replay(Device):
         # To catch up, frames go unshown; but never for so long that the screen misses one.
         if not (self.personal and self._is_due() and perf_counter() < (self._deadline or 0)):
             self._show()
+
+    def hear(self, cues: "CueTable") -> None:
+        if self.screen:
+            self.screen.hear(cues)
 
     def screenshot(self) -> NDArray[np.uint8]:
         if not self.screen:
@@ -146,6 +153,8 @@ class Replay(Device):
         if step := sum(seconds for key, seconds in _SEEKS.items() if pressed(key)):
             if step < 0:
                 self.rewind_to, self.finished = max(now + step, 0.0), True
+                if self.screen:
+                    self.screen.reopening = True
             else:
                 self._clock += step
         elif not self.paused:
@@ -154,7 +163,9 @@ class Replay(Device):
     def _show(self) -> None:
         if not (self.screen and self._view and self._live) or self._deadline is None:
             return
-        if self.has_onlooker:
+        if self.remote:  # it places its own watchers
+            view = self._view
+        elif self.has_onlooker:
             head = self.screen.fresh_head() or self._live.head.pose
             view = View(self._onlooker.follow(self._view, head), self._view.scale, self._live.eyes)
         else:

@@ -305,3 +305,29 @@ def test_the_end_of_a_session_is_shown_as_text(chromium):
     with tab:
         tab.page.wait_for_selector("canvas", state="detached")
         assert tab.message == "The session has ended."
+
+
+def test_a_replay_is_watched_in_a_browser_whose_page_outlasts_a_rewind(chromium, tmp_path):
+    def build():
+        app = plain(ot.App(seed=0))
+        mark(app, (0, 1.6, -1))
+        return app
+
+    app, screen = build(), ot.Browser(port=0)
+    with app.start(ot.Headless(render=False), record=tmp_path / "still.sqlite") as device:
+        app.step()
+        device.stall(1000)
+        app.step()
+    with ExitStack() as cleanup:
+        app, replay = build(), Replay(tmp_path / "still.sqlite", screen)
+        with app.start(replay):
+            tab = cleanup.enter_context(
+                Tab(chromium, screen.url, lambda: app.step(), size=(64, 48))
+            )
+            assert red(tab.loaded().picture())[24, 32]
+            tab.page.keyboard.press("Home")
+            tab.until(lambda: replay.finished)
+        app = build()
+        with app.start(Replay(tmp_path / "still.sqlite", screen)):
+            tab.until(lambda: app.frame)
+            assert red(tab.loaded().picture())[24, 32]

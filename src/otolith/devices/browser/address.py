@@ -70,6 +70,7 @@ class Address:
             self.tls = lan.tls_for(hosts)
         with self._bind("0.0.0.0" if self._lan else "127.0.0.1") as listener:
             scheme, port = "https" if self._lan else "http", listener.getsockname()[1]
+            self._port = port  # a later session has the same link
             own = [f"{scheme}://{host}:{port}" for host in hosts]
             self._roots = [self._public_url.rstrip("/")] if self._public_url else own
             yield listener

@@ -46,7 +46,10 @@ class Browser(Remote):
     def open(self, scene: Scene, profile: Profile, cleanup: ExitStack) -> None:
         super().open(scene, profile, cleanup)
         self._site.open(cleanup)
-        self._address.announce()
+        cleanup.callback(self._say_goodbye)
+        if not self.reopening:
+            self._address.announce()
+        self.reopening = False
 
     def poll(self) -> Inputs | None:
         site = self._site
@@ -63,3 +66,7 @@ class Browser(Remote):
     def present(self, view: View) -> None:
         super().present(view)
         self._site.flush()
+
+    def _say_goodbye(self) -> None:
+        for visitor in () if self.reopening else self._site.visitors:
+            self._site.forget(visitor, "The session has ended.")

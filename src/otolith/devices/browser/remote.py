@@ -80,7 +80,7 @@ class Remote(Device):
         if link and link.reports:
             reports = link.take_reports()
             report = reports[-1][1]
-            source = visitors[0], type(report)
+            source, self._report = (visitors[0], type(report)), report
             if last and perf_counter() - clock.ticked_at > STALL:
                 events.append(SessionEvent("resumed"))
                 self.stats.pause()
@@ -133,8 +133,10 @@ class Remote(Device):
                     rig = players_rig(motion, view)
                     status = wire.Status(True, WEARER, self._rate, self._asked_for)
                 else:
-                    for _, report in link.take_reports()[-1:] if place else ():
-                        watcher.hear(report)
+                    if place and link.reports:
+                        watcher.hear(link.take_reports()[-1][1])
+                    elif link is self._link:  # it is a replay, which even the first only watches
+                        watcher.hear(self._report)
                     rig = watcher.rig(view, time, motion.rig.cuts if motion else 0, self.spectator)
                     status = wire.Status(False, watcher.audience, self._rate, None)
                 feed.send(time, status, rig, view.world_from_head.position, self._playing)

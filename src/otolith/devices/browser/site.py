@@ -165,8 +165,6 @@ class Site:
     async def _close(self, runner: web.AppRunner, server: asyncio.Server) -> None:
         server.close()
         self._hand_over()
-        for socket in self._sockets.values():
-            socket.post("The session has ended.")
         await runner.cleanup()
         await asyncio.sleep(1.5 * _TLS_GOODBYE if self._address.tls else 0)
         await self._loop.shutdown_default_executor()
