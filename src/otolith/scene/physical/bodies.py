@@ -75,7 +75,7 @@ class Bodies:
 
     def sync(self) -> None:
         table = self._table
-        if len(self._part_rows):
+        if frames.any_differ(table.local, self._part_rows, self._parts_seen):
             self._notice_moved_parts()
         for batch, members in self.batches.items():
             if members.is_lent():
@@ -200,7 +200,7 @@ class Bodies:
 
     def _place(self, body: Body) -> None:
         pose, stretch = frame_of(body.node)
-        if not np.allclose(stretch, body.stretch, rtol=1e-6, atol=1e-8):
+        if (abs(stretch - body.stretch) > 1e-8 + 1e-6 * abs(body.stretch)).any():
             self._build(body.node, body.plan)
         if body.in_hand and body.node.parent:  # it follows the hand, and not its parent too
             body.node.world_pose = pose = body.rigid.pose
@@ -262,6 +262,7 @@ class Bodies:
         table = self._table
         frames.world_rotation(table.local, table.state, NONE)
         frames.find_moved(table.local, table.state, self._rows, self._seen, self._moved)
+        frames.any_differ(table.local, self._part_rows, self._parts_seen)
         self.take_poses()
         self.show_poses(1.0)
 

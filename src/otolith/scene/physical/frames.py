@@ -32,6 +32,15 @@ def find_moved(local: Doubles, state: Records, rows: Rows, seen: Doubles, moved:
 
 
 @borrowing_kernel
+def any_differ(local: Doubles, rows: Rows, seen: Doubles) -> bool:
+    differ = False
+    for index in range(len(rows)):
+        for column in range(10):
+            differ |= local[rows[index], column] != seen[index, column]
+    return differ
+
+
+@borrowing_kernel
 def world_rotation(local: Doubles, state: Records, row: int) -> V4:
     q = 0.0, 0.0, 0.0, 1.0
     while row != NONE:
