@@ -1,22 +1,20 @@
-"""The app, and its session on a device."""
+"""The app: all that a program is given."""
 
 import functools
 import os
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Literal, TypeVar, cast
 
 import numpy as np
 
-from otolith.app.failure import show_failure
 from otolith.app.frame import Frame
 from otolith.app.launch import Launch, spare_from_collection
+from otolith.app.session import PastFrameLimit, Session
 from otolith.app.simulation import Simulation
 from otolith.assets import ColorLike
-from otolith.devices import Desktop, Device
-from otolith.devices.puppet import CONTROLS
+from otolith.devices import Device
 from otolith.devices.replay import Replay
 from otolith.headset import Profile
 from otolith.jit import announcing_compilation
@@ -47,13 +45,6 @@ _PARTS = {
     "menu",
     "seed",
 }
-
-
-class _Witness(Protocol):
-    """A recorder or a replay, which sees each frame go by."""
-
-    def before_frame(self) -> None: ...
-    def after_frame(self) -> None: ...
 
 
 class App:
@@ -87,9 +78,7 @@ class App:
         seeds = Launch.current().seed, seed, secrets.randbits(32)
         self.seed = next(it for it in seeds if it is not None)
         self._profile = profile
-        self._device: Device | None = None
-        self._frame_limit: int | None = None
-        self._witnesses: list[_Witness] = []
+        self._session: Session | None = None
         self._tasks: Tasks | None = None
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -105,9 +94,7 @@ class App:
     @property
     def device(self) -> Device:
         """The session's, with its `stats`, `resolution`, `spectator` and `expect_load`."""
-        if self._device is None:
-            raise RuntimeError("there is no session: use `app.run()` or `with app.start(device):`")
-        return self._device
+        return self._running().device
 
     @functools.cached_property
     def random(self) -> np.random.Generator:
@@ -120,8 +107,8 @@ class App:
         from otolith.audio import Audio
 
         self._simulation.audio = audio = Audio(self.scene)
-        if self._device:
-            self._open_audio(self._device, wait=False)
+        if self._session:
+            self._session.open_audio(wait=False)
         return audio
 
     @functools.cached_property
@@ -180,17 +167,15 @@ class App:
 
     def quit(self) -> None:
         """End the session after this frame."""
-        if self._device:
-            self._device.finished = True
+        if self._session:
+            self._session.device.finished = True
 
     def run(
         self, device: Device | None = None, record: str | os.PathLike[str] | None = None
     ) -> None:
         """Run until the session ends. With no device, take the best there is and say which."""
         launch = Launch.current()
-        device = launch.device_for(device)
-        if device is None:
-            device = launch.choose_device()
+        device = launch.device_for(device) or launch.choose_device()
         with self.start(device, record), suppress(KeyboardInterrupt):
             while self.step():
                 pass
@@ -198,7 +183,7 @@ class App:
     @contextmanager
     def start(self, device: D, record: str | os.PathLike[str] | None = None) -> Iterator[D]:
         """Open a session for a loop of your own, which calls `step`. `record` is a new file."""
-        if self._device:
+        if self._session:
             raise RuntimeError("this app is already running")
         launch = Launch.current()
         launch.sessions += 1
@@ -208,106 +193,25 @@ class App:
         if not isinstance(device, Device):
             raise TypeError(f"expected a device such as ot.Headless(), not {device!r}")
         with ExitStack() as cleanup:
+            session = Session(self, self._simulation, device, launch, cleanup)
             with announcing_compilation():
-                self._open(device, cleanup)
-                self._record(device, record, launch, cleanup)
+                session.open(self._profile)
+                session.record(record)
             cleanup.callback(lambda: self._tasks.cancel() if self._tasks else None)
-            self._device, self._frame_limit, device.finished = device, launch.frames, False
-            cleanup.callback(setattr, self, "_device", None)
+            self._session = session
+            cleanup.callback(setattr, self, "_session", None)
             if not launch.crowded:
                 spare_from_collection(cleanup)
-            with suppress(_PastFrameLimit):
+            with suppress(PastFrameLimit):
                 # A loop that scripts its own device may go on doing so, to no effect.
                 yield own if isinstance(device, Replay) else device
             launch.take_screenshot(device)
 
     def step(self) -> bool:
         """Advance by one frame. Returns whether the session goes on."""
-        device = self.device
-        if self._frame_limit == 0:
-            raise _PastFrameLimit
-        if inputs := device.poll():
-            simulation, witnesses = self._simulation, self._witnesses
-            try:
-                for witness in witnesses:
-                    witness.before_frame()
-                simulation.advance(inputs, device.stats)
-                view = simulation.view(device.fresh_head)
-            except Exception as error:
-                for witness in witnesses:  # so that the failure can be replayed
-                    witness.after_frame()
-                if device.personal:
-                    show_failure(error, simulation, device, inputs, self._frame_limit)
-                    device.finished = True
-                raise
-            device.present(view)
-            for witness in witnesses:
-                witness.after_frame()
-            if self._frame_limit:
-                self._frame_limit -= 1
-                device.finished |= not self._frame_limit
-        if device.finished and isinstance(device, Replay):
-            self._frame_limit = 0
-        return not device.finished
+        return self._running().step()
 
-    def _open(self, device: Device, cleanup: ExitStack) -> None:
-        simulation, motion = self._simulation, self._simulation.motion
-        self._witnesses = []
-        if isinstance(device, Replay):
-            profile = self._take_from_recording(device, cleanup)
-        elif device.personal:
-            profile = self._profile or Profile.load()
-            cleanup.callback(self.comfort.load())
-        else:
-            profile = self._profile or Profile()
-        if device.personal:
-            simulation.prepare()
-        simulation.notices.list_keys(CONTROLS if isinstance(device, Desktop) else None)
-        simulation.start_afresh()
-        motion.begin(profile)
-        for hand in motion.hands:
-            hand.motor = device.vibrate
-            cleanup.callback(setattr, hand, "motor", None)
-        self._cleanup = cleanup
-        self._open_audio(device)
-        simulation.ui.finish()
-        self.scene.warm_up()
-        device.follow(motion)
-        device.open(self.scene, profile, cleanup)
-
-    def _open_audio(self, device: Device, *, wait: bool = True) -> None:
-        if audio := self._simulation.audio:
-            audio.open(device.personal and not device.remote, self._cleanup, wait=wait)
-            if device.remote:
-                audio.relay(device.hear, self._cleanup)
-
-    def _take_from_recording(self, replay: Replay, cleanup: ExitStack) -> Profile:
-        """Saved settings are neither read nor written: the recorded ones stand in for them."""
-        from otolith.app.playback import Playback
-
-        if self.seed != replay.seed:
-            raise ValueError(f"to replay {replay.path}, make the app with seed={replay.seed}")
-        self.comfort.choose(**replay.about["comfort_chosen"])
-        self.recorder.notes = replay.about["notes"]
-        self._witnesses.append(Playback(replay, self._simulation, cleanup))
-        return replay.profile
-
-    def _record(
-        self,
-        device: Device,
-        record: str | os.PathLike[str] | None,
-        launch: Launch,
-        cleanup: ExitStack,
-    ) -> None:
-        """A script that is being replayed does not record again."""
-        own = self.recorder.path if "recorder" in vars(self) else None
-        paths = [launch.record or record, own]
-        if isinstance(device, Replay):
-            paths = [launch.record if launch.device else record]
-        if files := list(dict.fromkeys(Path(path) for path in paths if path is not None)):
-            self.recorder.open(files, device, {"seed": self.seed, "demo": launch.demo}, cleanup)
-            self._witnesses.append(self.recorder)
-
-
-class _PastFrameLimit(BaseException):
-    """Leaves a script's own loop, which may never look at what `step` returns."""
+    def _running(self) -> Session:
+        if self._session is None:
+            raise RuntimeError("there is no session: use `app.run()` or `with app.start(device):`")
+        return self._session

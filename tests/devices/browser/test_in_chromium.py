@@ -331,3 +331,29 @@ def test_a_replay_is_watched_in_a_browser_whose_page_outlasts_a_rewind(chromium,
         with app.start(Replay(tmp_path / "still.sqlite", screen)):
             tab.until(lambda: app.frame)
             assert red(tab.loaded().picture())[24, 32]
+
+
+def test_the_world_is_interpolated_between_updates_and_a_teleport_is_not(app, chromium):
+    node, moved = mark(plain(app), (0, 1.6, -2), size=0.4), ["mark"]
+
+    @app.update
+    def alternate(frame):
+        side = (-1) ** frame.index
+        node.position = side * (moved == ["mark"]), 1.6, -2
+        if moved == ["player"]:
+            app.player.teleport((side, 0, 0))
+
+    with (
+        app.start(ot.Browser(port=0, rate=5)) as device,
+        Tab(chromium, device.url, app.step, size=(100, 50)) as tab,
+    ):
+
+        def across():
+            return round(np.flatnonzero(red(tab.picture())[25]).mean() + 0.5) - 50
+
+        tab.loaded().until(lambda: abs(across()) < 10)
+        moved[0], start = "player", app.frame.index
+        tab.until(lambda: app.frame.index > start + 5)
+        seen = []
+        tab.until(lambda: seen.append(across()) or (len(seen) > 15 and len(set(seen)) > 1))
+        assert set(seen) == {-18, 18}

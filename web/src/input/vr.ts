@@ -22,7 +22,15 @@ export class Vr implements Senses {
   private frame!: XRFrame;
   private viewer: XRViewerPose | undefined;
   private bounded: XRBoundedReferenceSpace | undefined;
-  private eyes: Eye[] = [];
+  /** Until the head is first tracked. */
+  private eyes = [-0.032, 0.032].map(
+    (x): Eye => ({
+      head_from_eye: { position: [x, 0, 0], rotation: [0, 0, 0, 1] },
+      fov: [-1, 1, -1, 1],
+    }),
+  );
+  /** Those with no gamepad, such as a gaze and a pinch, tell of their trigger by events. */
+  private readonly selecting = new WeakSet<XRInputSource>();
   private pressed = "";
   private reset: { from: XRRigidTransform | undefined } | null = null;
 
@@ -37,6 +45,8 @@ export class Vr implements Senses {
       requiredFeatures: ["local-floor"],
       optionalFeatures: ["hand-tracking", "bounded-floor"],
     });
+    session.addEventListener("selectstart", (event) => this.selecting.add(event.inputSource));
+    session.addEventListener("selectend", (event) => this.selecting.delete(event.inputSource));
     await this.xr.setSession(session);
     this.space.addEventListener("reset", ({ transform }) => {
       this.reset = { from: transform };
@@ -122,7 +132,8 @@ export class Vr implements Senses {
     if (!source) return null;
     const grip = source.gripSpace && this.frame.getPose(source.gripSpace, this.space);
     const aim = this.frame.getPose(source.targetRaySpace, this.space);
-    const { buttons = [], axes = [] } = source.gamepad ?? {};
+    const selected = [{ value: Number(this.selecting.has(source)) }];
+    const { buttons = selected, axes = [] } = source.gamepad ?? {};
     return {
       grip: grip ? placed(grip.transform) : null,
       aim: aim ? placed(aim.transform) : null,

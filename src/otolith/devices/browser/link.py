@@ -57,4 +57,6 @@ class Visitor:
     can_vr: bool
     """Whether their browser has a headset."""
     link: Link | None = field(default=None, repr=False)
+    fed_at: float = field(default=0.0, repr=False)
+    """When they were last sent the whole scene."""
     heard_at: float = field(default_factory=perf_counter, repr=False)

@@ -37,6 +37,7 @@ STALL = 2.0
 """Seconds without a report, after which the player's controls are released."""
 WATCHERS_WAIT = 0.05
 """The most seconds for which a slow player holds up those who watch."""
+_BETWEEN_WELCOMES = 0.25
 
 
 class Remote(Device):
@@ -121,13 +122,12 @@ class Remote(Device):
 
     def present(self, view: View) -> None:
         self._view, motion, time = view, self._motion, self._clock.time
-        links = [it.link for it in self.visitors]
+        visitors = self.visitors
+        links = [it.link for it in visitors]
         if len(self._feeds) > len(links) or not all(link in links for link in self._feeds):
             self._keep_feeds(links)
-        for place, link in enumerate(links):
-            if link and link.has_room:
-                if link not in self._feeds:
-                    self._feeds[link] = Feed(self._scene, link, self._cannot), Watcher()
+        for place, (visitor, link) in enumerate(zip(visitors, links, strict=True)):
+            if link and link.has_room and (link in self._feeds or self._welcome(visitor, link)):
                 feed, watcher = self._feeds[link]
                 if place == 0 and motion:
                     rig = players_rig(motion, view)
@@ -165,6 +165,14 @@ class Remote(Device):
         ):
             display.draw(view)
             return display.read()
+
+    def _welcome(self, visitor: Visitor, link: Link) -> bool:
+        """The whole scene is dear, so a page that keeps reconnecting has to wait for it."""
+        if perf_counter() - visitor.fed_at < _BETWEEN_WELCOMES:
+            return False
+        visitor.fed_at = perf_counter()
+        self._feeds[link] = Feed(self._scene, link, self._cannot), Watcher()
+        return True
 
     def _keep_feeds(self, links: Sequence[Link | None]) -> None:
         for link in [it for it in self._feeds if it not in links]:

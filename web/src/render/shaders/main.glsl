@@ -4,6 +4,15 @@
 #include "color.glsl"
 #endif
 
+// A page blends in sRGB. This alpha covers mid-grey as the given one would in linear light. For
+// black, as of a fade, it is right over anything.
+float alpha_in_srgb(vec4 color) {
+    const float grey = 0.2;
+    float alpha = clamp(color.a, 0.0, 1.0), own = dot(color.rgb, vec3(0.2126, 0.7152, 0.0722));
+    vec3 coded = pow(vec3(grey, own, mix(grey, own, alpha)), vec3(1.0 / 2.2));
+    return abs(own - grey) < 0.01 ? alpha : (coded.z - coded.x) / (coded.y - coded.x);
+}
+
 void main() {
 #ifdef VERTEX
     eyes[0] = eyes[1] = Camera(
@@ -24,9 +33,7 @@ void main() {
     if (draw.z == 0)
     #endif
     result.rgb = result.rgb * wash_factors.rgb + wash_added.rgb;
-    result.rgb = to_srgb(clamp(result.rgb * wash_factors.w, 0.0, 1.0));
-    // A page blends in sRGB. This makes black, as of a fade, cover as much as in linear light.
-    float alpha = clamp(result.a, 0.0, 1.0), brightness = max(result.r, max(result.g, result.b));
-    result.a = mix(1.0 - pow(1.0 - alpha, 1.0 / 2.2), alpha, brightness);
+    result.rgb = clamp(result.rgb * wash_factors.w, 0.0, 1.0);
+    result = vec4(to_srgb(result.rgb), alpha_in_srgb(result));
 #endif
 }
