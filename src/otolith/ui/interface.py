@@ -10,7 +10,7 @@ from otolith.player import PlayerMotion
 from otolith.scene import Node, Scene
 from otolith.scene.scene import NodeOptions
 from otolith.spatial import Pose, Quat, number
-from otolith.ui.pointer import Pointer
+from otolith.ui.pointer import Face, Pointer
 
 if TYPE_CHECKING:
     from otolith.ui.panel import Panel
@@ -106,18 +106,19 @@ class Interface:
             return
         self._tidy()
         self._panels = [panel for panel in self._panels if not panel.removed]
-        panels = self.workable
         aiming = self.player.mover.aiming.active
+        free = [hand for hand in self._hands if hand.place.tracked and not (hand.held or aiming)]
+        faces = [Face(panel) for panel in self.workable] if free or aiming else []
         for hand, pointer in zip(self._hands, self._pointers, strict=True):
-            if panels and hand.place.tracked and not hand.held and not aiming:
-                spot = pointer.update(panels, hand.place.aim, hand.place.tip, hand.pressing)
+            if faces and hand in free:
+                spot = pointer.update(faces, hand.place.aim, hand.place.tip, hand.pressing)
                 hand.busy, hand.pointed_at = bool(spot), spot.point if spot else None
+                faces = [face for face in faces if not face.panel.removed]
             else:
                 pointer.rest()
-            panels = [panel for panel in panels if not panel.removed]
-        if panels and aiming:
+        if faces and aiming:
             pressing = inputs.holds("mouse.left") or inputs.holds("gamepad.a")
-            spot = self._aim.update(panels, self.player.aim, None, pressing)
+            spot = self._aim.update(faces, self.player.aim, None, pressing)
             self.aimed_distance = spot.distance if spot else None
         else:
             self._aim.rest()

@@ -22,6 +22,34 @@ class Spot(NamedTuple):
     distance: float
 
 
+class Face:
+    """A panel's plane on this frame, which every ray and fingertip is tried against."""
+
+    __slots__ = ("_normal", "_origin", "_right", "_up", "panel")
+
+    def __init__(self, panel: "Panel") -> None:
+        self.panel = panel
+        self._origin, self._right, self._up = panel.axes()
+        self._normal = self._right.cross(self._up).normalized()
+
+    def height_of(self, point: Vec3) -> float:
+        (x, y, z), (a, b, c), (i, j, k) = point, self._origin, self._normal
+        return (x - a) * i + (y - b) * j + (z - c) * k
+
+    def nearest(self, point: Vec3) -> Spot | None:
+        return self.meet(point, -self._normal)
+
+    def meet(self, start: Vec3, direction: Vec3) -> Spot | None:
+        """Where a line meets its front, even behind the start."""
+        if (approach := -direction.dot(self._normal)) < 1e-6:
+            return None
+        distance, right, up = self.height_of(start) / approach, self._right, self._up
+        point = start + direction * distance
+        offset = point - self._origin
+        x, y = offset.dot(right) / right.dot(right), offset.dot(up) / up.dot(up)
+        return Spot(self.panel, x, y, point, distance)
+
+
 class Pointer:
     """A press acts at once, since pulling a trigger shakes the aim. A slider is then dragged."""
 
@@ -32,14 +60,12 @@ class Pointer:
         self._down = True
         self._poking: tuple[Panel, int] | None = None
 
-    def update(
-        self, panels: list["Panel"], ray: Pose, tip: Vec3 | None, pressing: bool
-    ) -> Spot | None:
+    def update(self, faces: list[Face], ray: Pose, tip: Vec3 | None, pressing: bool) -> Spot | None:
         """Returns the place that the ray or the fingertip is on."""
         rig, was_down = self._player.rig, self._down
-        if self._dragging and not (self._dragging[1].visible and self._dragging[0] in panels):
-            self._dragging = None
-        among = [self._dragging[0]] if self._dragging else panels
+        among = [it for it in faces if it.panel is self._dragging[0]] if self._dragging else faces
+        if self._dragging and not (self._dragging[1].visible and among):
+            self._dragging, among = None, faces
         touch = tip and self._touched(among, tip)
         if touch:
             # A finger presses only by coming from in front, and not by being teleported through.
@@ -83,24 +109,15 @@ class Pointer:
                 widget.hover(True)
             self._hovered = widget
 
-    def _touched(self, panels: Iterable["Panel"], tip: Vec3) -> Spot | None:
-        for panel in panels:
-            spot = _meet(panel, tip, None)
-            if (
-                spot
-                and abs(spot.distance) < _NEAR * self._player.rig.scale
-                and panel.covers(spot.x, spot.y)
-            ):
-                return spot
-        return None
+    def _touched(self, faces: Iterable[Face], tip: Vec3) -> Spot | None:
+        near = _NEAR * self._player.rig.scale
+        spots = (face.nearest(tip) for face in faces if abs(face.height_of(tip)) < near)
+        return next((it for it in spots if it and it.panel.covers(it.x, it.y)), None)
 
-    def _pointed_at(self, panels: Iterable["Panel"], ray: Pose) -> Spot | None:
-        spots = (_meet(panel, ray.position, ray.forward) for panel in panels)
-        ahead = [
-            it
-            for it in spots
-            if it and it.distance > 0 and (self._dragging or it.panel.covers(it.x, it.y))
-        ]
+    def _pointed_at(self, faces: Iterable[Face], ray: Pose) -> Spot | None:
+        start, forward = ray.position, ray.forward
+        spots = (face.meet(start, forward) for face in faces if face.height_of(start) > 0)
+        ahead = [it for it in spots if it and (self._dragging or it.panel.covers(it.x, it.y))]
         spot = min(ahead, key=lambda it: (not it.panel.overlay, it.distance), default=None)
         if (
             spot
@@ -111,18 +128,3 @@ class Pointer:
         ):
             return None
         return spot
-
-
-def _meet(panel: "Panel", start: Vec3, direction: Vec3 | None) -> Spot | None:
-    """Where a ray meets the front of a panel's plane or, with no direction, the nearest point."""
-    origin, right, up = panel.axes()
-    normal = right.cross(up).normalized()
-    direction = direction or -normal
-    if (approach := -direction.dot(normal)) < 1e-6:
-        return None
-    distance = (start - origin).dot(normal) / approach
-    point = start + direction * distance
-    offset = point - origin
-    return Spot(
-        panel, offset.dot(right) / right.dot(right), offset.dot(up) / up.dot(up), point, distance
-    )
