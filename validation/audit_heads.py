@@ -47,9 +47,8 @@ def main() -> None:
             late = audit(field, motion=motion, device=ot.Headless(faults=Faults(latency=LATENCY)))
             lags = [f"{it.rule} {it.value:.0f} {it.unit}" for it in late.at_least("warning")[:1]]
             cells = [", ".join(it) or "clean" for it in found] + (lags or ["missed"])
-            print(
-                f"| {path.parent.name}/{path.stem[:20]} | {motion.duration:.0f} | {' | '.join(cells)} |"
-            )
+            name = f"{path.parent.name}/{path.stem[:20]}"
+            print(f"| {name} | {motion.duration:.0f} | {' | '.join(cells)} |")
             failed |= any(found) or {it.rule for it in late.at_least("warning")} != {"latency"}
     sys.exit(failed)
 

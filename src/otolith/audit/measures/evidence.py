@@ -158,5 +158,6 @@ def _jitter(tracked: Floats, real: Floats, clock: Clock) -> Floats:
     """
     if real is tracked or len(real) < 3:
         return np.zeros(len(clock.times))
-    shake = np.pad(size(np.diff(tracked[:, ANGULAR] - real[:, ANGULAR], 2, axis=0)), 1)
-    return median_filter(clock.held(shake / 20**0.5), RATE)
+    shakes = (np.pad(size(np.diff(it[:, ANGULAR], 2, axis=0)), 1) for it in (tracked, real))
+    shown, own = (median_filter(clock.held(it), RATE) for it in shakes)
+    return np.asarray(np.sqrt(np.maximum(shown**2 - 2 * own**2, 0) / 20))
