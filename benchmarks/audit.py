@@ -94,8 +94,13 @@ def main(folder: Path, long: bool) -> None:
         print(f"| {minutes} min | {seconds:.2f} | {60 * minutes / seconds:,.0f} |", flush=True)
 
     print("\n| with flow | seconds | × real time | the bare replay |\n|---|---|---|---|")
-    cases = [(f"demo {it}", partial(demos.build, it), 1) for it in ("garden", "comfort", "playground")]
-    cases += [("10,000 nodes", partial(town, 10_000), 1), ("100,000 copies", partial(town, 200, 100_000), 1)]
+    cases = [
+        (f"demo {it}", partial(demos.build, it), 1) for it in ("garden", "comfort", "playground")
+    ]
+    cases += [
+        ("10,000 nodes", partial(town, 10_000), 1),
+        ("100,000 copies", partial(town, 200, 100_000), 1),
+    ]
     cases += [("200 nodes", town, it) for it in ((1, 10, 60, 600) if long else (1, 10))]
     for index, (name, build, minutes) in enumerate(cases):
         if minutes == 1:

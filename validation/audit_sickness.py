@@ -43,7 +43,10 @@ def heaved(hertz: float, peak_in_g: float, minutes: list[int]) -> np.ndarray:
     times = np.arange(max(minutes) * 60 * RATE) / RATE
     up = np.tile((0.0, 1.0, 0.0), (len(times), 1))
     heave = peak_in_g * GRAVITY * np.sin(2 * np.pi * hertz * times)
-    result, at = conflict_of(up * heave[:, None], 0 * up, up, RATE), np.array(minutes) * 60 * RATE - 1
+    result, at = (
+        conflict_of(up * heave[:, None], 0 * up, up, RATE),
+        np.array(minutes) * 60 * RATE - 1,
+    )
     return np.c_[result.incidence["typical"][at], np.minimum(result.msdv[at] / 3, 100)]
 
 
@@ -92,7 +95,9 @@ def report_ratings(folder: Path) -> None:
         square = np.mean(np.concatenate(errors) ** 2)
         runs = [run for _, run in table.groupby("run") if run.rating.nunique() > 1]
         within = np.median([run[name].corr(run.rating) for run in runs])
-        print(f"| {name} | {square**0.5:.2f} | {1 - square / table.rating.var():.2f} | {within:.2f} |")
+        print(
+            f"| {name} | {square**0.5:.2f} | {1 - square / table.rating.var():.2f} | {within:.2f} |"
+        )
 
 
 def main() -> None:
@@ -104,7 +109,9 @@ def main() -> None:
     predicted = np.vstack([heaved(hertz, g * np.pi / 2, [120]) for hertz, g, _ in cases])
     report_oscillation("two hours", predicted, [seen for *_, seen in cases])
     predicted = np.vstack([heaved(hz, g * 2**0.5, list(row)) for (hz, g), row in OVER_TIME.items()])
-    report_oscillation("over time", predicted, [it for row in OVER_TIME.values() for it in row.values()])
+    report_oscillation(
+        "over time", predicted, [it for row in OVER_TIME.values() for it in row.values()]
+    )
     if data:
         report_ratings(data / "sickness/fms-2025")
 

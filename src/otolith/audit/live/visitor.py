@@ -92,7 +92,9 @@ class Visitor:
                 yield from self._go_back(start)
             for widget in filter(None, itertools.islice(controls, 2)):
                 yield from self._click(widget)
-            for control in filter(None, [*itertools.islice(keys, 3), next(buttons), next(buttons)]):
+            for control in filter(
+                None, [*itertools.islice(buttons, 3), *itertools.islice(keys, 3)]
+            ):
                 yield from me.hold(control, about(1.0))
             yield from self._step(Vec3(0, 0, -1.0), heeds_walls=not home)
             yield from self._step(Vec3(side * about(0.5), about(-0.15), 0), heeds_walls=True)

@@ -142,7 +142,7 @@ class Evidence:
         if not rig.any():
             return np.zeros(len(rig), bool)
         own, seen = (mean_over(0.5, size(np.gradient(it, axis=0))) for it in (rig, shown))
-        return np.asarray(seen < own)
+        return np.asarray(seen < 0.5 * own - 1e-7)
 
     def _asked_for(self, part: slice, sticks: int, setting: str, least: float) -> Flags:
         controls = self.held("controls")

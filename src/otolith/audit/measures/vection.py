@@ -34,7 +34,7 @@ class Vection:
 
     @cached_property
     def jerk(self) -> Floats:
-        return as_kinds(change_of(self.acceleration_in_room, self.in_room), self.heading)
+        return as_kinds(change_of(blurred(self.acceleration_in_room), self.in_room), self.heading)
 
     @cached_property
     def acceleration_in_room(self) -> Floats:

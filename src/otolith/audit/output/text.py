@@ -63,7 +63,7 @@ def table(results: Sequence[Result]) -> str:
 def comparison(it: Comparison) -> str:
     rules = [(rule, str(old), str(new), verdict) for rule, old, new, verdict in it.changes]
     figures = [(name, f"{old:.3g}", f"{new:.3g}", "") for name, (old, new) in it.measures.items()]
-    if not (rules or figures):
+    if not figures and all(change.verdict == "same" for change in it.changes):
         return _joined([f"Nothing differs between {it.before} and {it.after}."])
     heading = f"From {it.before} to {it.after}:"
     return _joined([heading, *_aligned([("", "before", "after", ""), *rules, *figures])])

@@ -6,7 +6,7 @@ cell: a field of dots makes people as ill as a wall does. All is in the head's a
 """
 
 import math
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -40,12 +40,12 @@ _FILLED = 0.5  # how much of its sphere's outline a speck is taken to fill
 _THICKEST_WALL = 2.0
 
 
-class Copies(NamedTuple):
-    """A batch's arrays. The last two have no rows where it has none."""
-
-    positions: Singles
-    rotations: Singles
-    scales: Singles
+Copies: TypeAlias = tuple[Singles, Singles, Singles]
+"""A batch's positions, rotations and scales. The last two have no rows where it has none."""
+Body: TypeAlias = tuple[Singles, Singles, Triangles, Singles]
+"""A mesh's positions now and before, its triangles, and their boxes."""
+Placing: TypeAlias = tuple[Matrix, Copies, int]
+"""From a node's axes to the head's, and which of its copies is meant."""
 
 
 @borrowing_kernel
@@ -54,86 +54,120 @@ def cast(
     directions: Floats,
     grid: Grid,
     head_from_world: Matrix,
+    scale: float,
+    start: int,
+    stop: int,
     rows: Any,
-    state: Any,
+    stretches: Any,
+    overlaid: Any,
     world: Doubles,
     world_before: Doubles,
     copies: Copies,
     copies_before: Copies,
-    positions: Singles,
-    positions_before: Singles,
-    triangles: Triangles,
-    boxes: Singles,
+    body: Body,
     dot_radius: float,
 ) -> None:
-    """The nodes in `rows` share a mesh. With no triangles, each of its positions is a dot."""
-    centre = _middle(boxes, 0), _middle(boxes, 1), _middle(boxes, 2)
-    extent = boxes[1, 3] - boxes[1, 0], boxes[1, 4] - boxes[1, 1], boxes[1, 5] - boxes[1, 2]
+    """Some of `rows`, which share a mesh. With no triangles, each of its positions is a dot."""
+    positions, positions_before, triangles, boxes = body
+    centre, extent = _box(boxes)
     reach = math.sqrt(dot(extent, extent)) / 2
-    shrink = math.hypot(math.hypot(head_from_world[0], head_from_world[1]), head_from_world[2])
-    for row in rows:
+    for index in range(start, stop):
+        row, stretch = rows[index], stretches[index] / scale
         node = product(head_from_world, stored_matrix(world, row))
         earlier = product(head_from_world, stored_matrix(world_before, row))
-        solid, loose = (OVERLAYS, OVERLAYS) if state[row].overlaid else (SURFACES, SPECKS)
-        stretch = state[row].stretch * shrink
-        for copy in range(len(copies.positions)):
+        solid, loose = (OVERLAYS, OVERLAYS) if overlaid[index] else (SURFACES, SPECKS)
+        for copy in range(len(copies[0])):
+            now, before = (node, copies, copy), (earlier, copies_before, copy)
             if not len(triangles):
-                for index in range(len(positions)):
-                    point = _apply(node, _place(copies, copy, _at(positions, index)))
-                    cell, radius = _cell(grid, point), dot_radius * stretch
+                for it in range(len(positions)):
+                    point, radius = _place(now, _at(positions, it)), dot_radius * stretch
+                    cell = _cell(grid, point)
                     if cell >= 0 and _is_nearest_speck(hits[loose, cell], point, radius):
-                        then = _place(copies_before, copy, _at(positions_before, index))
-                        _keep(hits[loose, cell], row, radius, point, _apply(earlier, then))
+                        then = _place(before, _at(positions_before, it))
+                        _keep(hits[loose, cell], row, radius, point, then)
                 continue
-
-            middle = _apply(node, _place(copies, copy, centre))
-            radius = reach * stretch * (max(_at(copies.scales, copy)) if len(copies.scales) else 1)
+            middle, radius = _place(now, centre), reach * stretch * _largest_scale(copies, copy)
             if middle[2] > radius:
                 continue
-            seems, met = radius / math.sqrt(dot(middle, middle)), False
-            first, stop = _covered(middle[0], middle[2], radius, grid[0], grid[1], COLUMNS)
-            low, high = _covered(middle[1], middle[2], radius, grid[2], grid[3], ROWS)
-            if seems > _TOO_SMALL and first < stop and low < high:
-                origin = _apply(node, _place(copies, copy, (0.0, 0.0, 0.0)))
-                x = _between(origin, _apply(node, _place(copies, copy, (1.0, 0.0, 0.0))))
-                y = _between(origin, _apply(node, _place(copies, copy, (0.0, 1.0, 0.0))))
-                z = _between(origin, _apply(node, _place(copies, copy, (0.0, 0.0, 1.0))))
-                volume = dot(x, cross(y, z))
-                if not abs(volume) > 0:
+            square = dot(middle, middle)
+            if radius**2 > _TOO_SMALL**2 * square:
+                thing = row, middle, radius
+                met = _trace(hits[solid], directions, grid, thing, now, before, body)
+                if met or radius**2 > _TOO_LARGE**2 * square:
                     continue
-                inverse = cross(y, z), cross(z, x), cross(x, y)
-                eye = _unturned(inverse, origin, -1 / volume)
-                within = _is_within(_between(centre, eye), extent, (x, y, z))
-                for line in range(low, high):
-                    for ray in range(line * COLUMNS + first, line * COLUMNS + stop):
-                        hit, way = hits[solid, ray], _at(directions, ray)
-                        along = _unturned(inverse, way, 1 / volume)
-                        depth, triangle, from_behind = first_hit(
-                            positions, triangles, boxes, eye, along, NEAR, hit.depth
-                        )
-                        if triangle >= 0:
-                            corner = triangles[triangle, 0]
-                            bend = _between(_at(positions, corner), _at(positions_before, corner))
-                            then = _place(
-                                copies_before, copy, add(add(eye, times(along, depth)), bend)
-                            )
-                            _keep(hit, row, radius, times(way, depth), _apply(earlier, then))
-                            hit.inside, met = within and from_behind, True
-            cell = _cell(grid, middle) if seems < _TOO_LARGE and not met else -1
+            cell = _cell(grid, middle)
             if cell >= 0 and _is_nearest_speck(hits[loose, cell], middle, radius):
-                then = _apply(earlier, _place(copies_before, copy, centre))
-                _keep(hits[loose, cell], row, radius, middle, then)
+                _keep(hits[loose, cell], row, radius, middle, _place(before, centre))
+
+
+@routine
+def _trace(
+    hits: Rows,
+    directions: Floats,
+    grid: Grid,
+    thing: tuple[int, V3, float],
+    now: Placing,
+    before: Placing,
+    body: Body,
+) -> bool:
+    """Try the rays that could meet one copy of a mesh, and say whether any did."""
+    (row, middle, radius), (positions, positions_before, triangles, boxes) = thing, body
+    first, stop = _covered(middle[0], middle[2], radius, grid[0], grid[1], COLUMNS)
+    low, high = _covered(middle[1], middle[2], radius, grid[2], grid[3], ROWS)
+    nearest, hidden = math.sqrt(dot(middle, middle)) - radius, True
+    for line in range(low, high):
+        for ray in range(line * COLUMNS + first, line * COLUMNS + stop):
+            hidden &= hits[ray].depth < nearest
+    if hidden:
+        return False
+
+    origin, met = _place(now, (0.0, 0.0, 0.0)), False
+    x = _between(origin, _place(now, (1.0, 0.0, 0.0)))
+    y = _between(origin, _place(now, (0.0, 1.0, 0.0)))
+    z = _between(origin, _place(now, (0.0, 0.0, 1.0)))
+    volume = dot(x, cross(y, z))
+    if not abs(volume) > 0:
+        return False
+    inverse, (centre, extent) = (cross(y, z), cross(z, x), cross(x, y)), _box(boxes)
+    eye = _unturned(inverse, origin, -1 / volume)
+    within = _is_within(_between(centre, eye), extent, (x, y, z))
+    for line in range(low, high):
+        for ray in range(line * COLUMNS + first, line * COLUMNS + stop):
+            hit, way = hits[ray], _at(directions, ray)
+            along = _unturned(inverse, way, 1 / volume)
+            depth, triangle, from_behind = first_hit(
+                positions, triangles, boxes, eye, along, NEAR, hit.depth
+            )
+            if triangle >= 0:
+                corner = triangles[triangle, 0]
+                bend = _between(_at(positions, corner), _at(positions_before, corner))
+                then = _place(before, add(add(eye, times(along, depth)), bend))
+                _keep(hit, row, radius, times(way, depth), then)
+                hit.inside, met = within and from_behind, True
+    return met
+
+
+@routine
+def is_in_view(middle: V3, radius: float, grid: Grid) -> bool:
+    first, stop = _covered(middle[0], middle[2], radius, grid[0] - grid[1], grid[1], COLUMNS + 2)
+    low, high = _covered(middle[1], middle[2], radius, grid[2] - grid[3], grid[3], ROWS + 2)
+    return middle[2] < radius and ((first < stop and low < high) or _cell(grid, middle) >= 0)
 
 
 @inlined
-def _place(copies: Copies, copy: int, point: V3) -> V3:
-    if len(copies.scales):
-        x, y, z = _at(copies.scales, copy)
+def _place(placing: Placing, point: V3) -> V3:
+    matrix, (positions, rotations, scales), copy = placing
+    if len(scales):
+        x, y, z = _at(scales, copy)
         point = point[0] * x, point[1] * y, point[2] * z
-    if len(copies.rotations):
-        turn = _at(copies.rotations, copy) + (np.float64(copies.rotations[copy, 3]),)
-        point = rotate(normalized(turn), point)
-    return add(point, _at(copies.positions, copy))
+    if len(rotations):
+        point = rotate(normalized(_at(rotations, copy) + (np.float64(rotations[copy, 3]),)), point)
+    return apply(matrix, add(point, _at(positions, copy)))
+
+
+@inlined
+def _largest_scale(copies: Copies, copy: int) -> float:
+    return max(_at(copies[2], copy)) if len(copies[2]) else 1.0
 
 
 @routine
@@ -182,7 +216,7 @@ def _is_within(offset: V3, extent: V3, axes: tuple[V3, V3, V3]) -> bool:
 
 
 @routine
-def _apply(m: Matrix, p: V3) -> V3:
+def apply(m: Matrix, p: V3) -> V3:
     return (
         m[0] * p[0] + m[1] * p[1] + m[2] * p[2] + m[3],
         m[4] * p[0] + m[5] * p[1] + m[6] * p[2] + m[7],
@@ -206,5 +240,7 @@ def _at(rows: Any, index: int) -> V3:
 
 
 @routine
-def _middle(boxes: Singles, axis: int) -> float:
-    return (np.float64(boxes[1, axis]) + np.float64(boxes[1, axis + 3])) / 2
+def _box(boxes: Singles) -> tuple[V3, V3]:
+    """The middle and the size of the root."""
+    low, high = _at(boxes[:, :3], 1), _at(boxes[:, 3:], 1)
+    return times(add(low, high), 0.5), _between(low, high)

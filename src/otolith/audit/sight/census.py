@@ -58,8 +58,7 @@ class Census:
         put_there = player.vehicle is not None or player.moved_by is not self._moved_by
         self._moved_by, head = player.moved_by, player.head.position[:]
         _update(self.nodes, table.state, table.world, head, _MOVED * player.scale, put_there)
-        counts: Flags = self.nodes["counts"]
-        return counts
+        return np.ascontiguousarray(self.nodes["counts"])
 
 
 @kernel

@@ -1,22 +1,23 @@
 """Casts the field's rays into a running app's scene."""
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from otolith.app import App
-from otolith.audit.sight.casting import HIT, OVERLAYS, SPECKS, SURFACES, cast
+from otolith.audit.sight.casting import HIT, OVERLAYS, Grid, Matrix, apply, cast, is_in_view
 from otolith.audit.sight.census import Census
 from otolith.audit.sight.field import Field
 from otolith.audit.sight.shapes import Shapes
-from otolith.audit.trace import Floats, Rows
+from otolith.audit.trace import Flags, Floats, Rows
+from otolith.jit import kernel
 from otolith.scene.transforms import Doubles
 from otolith.spatial import Pose
+from otolith.spatial.kernels import dot
 
 _DENSE = 0.02  # specks that cover this much of a cell are what is seen in it
-_CLEAR = 0.5  # a material of less opacity is looked through
-_NOTHING = np.zeros((), HIT)
-_NOTHING["depth"], _NOTHING["row"] = np.inf, -1
 
 
 class Glance(NamedTuple):
@@ -27,21 +28,26 @@ class Glance(NamedTuple):
     nearest: Rows
     """Of anything in its cell, however small, but for overlays."""
     overlays: Rows
+    front: Rows
+    """The nearer of those two."""
 
 
 def matrix_of(pose: Pose, scale: float) -> Floats:
-    matrix = np.eye(4)
     axes = (scale, 0.0, 0.0), (0.0, scale, 0.0), (0.0, 0.0, scale)
-    matrix[:3] = np.transpose([*map(pose.rotation.apply, axes), pose.position])
-    return matrix
+    return np.array(
+        [*zip(*map(pose.rotation.apply, axes), pose.position, strict=True), (0, 0, 0, 1)]
+    )
 
 
 class Eye:
-    """Call `remember` on one frame, and `look` on the next."""
+    """Call `remember` on one frame, and `look` on a later one."""
 
     def __init__(self, app: App, field: Field) -> None:
         self._scene, self.field = app.scene, field
         self.census, self.shapes = Census(app), Shapes(app.scene)
+        nothing = np.zeros((3, len(field.weights)), HIT)
+        nothing["depth"], nothing["row"] = np.inf, -1
+        self._nothing = nothing.tobytes()  # NumPy would copy it a field at a time
 
     def remember(self) -> None:
         table = self._scene.table
@@ -49,36 +55,60 @@ class Eye:
         self._nodes, self._shown = table.nodes.copy(), table.state["shown"] > 0
         self.shapes.remember()
 
-    def look(self, head_from_world: Floats) -> Glance:
+    def look(self, head_from_world: Floats, scale: float) -> Glance:
         table, looks, field = self._scene.table, self._scene.looks.by_id, self.field
-        rows = np.flatnonzero(self.census.take())
-        rows = rows[np.argsort(table.state["look"][rows], kind="stable")]
-        numbers, starts = np.unique(table.state["look"][rows], return_index=True)
-        hits, before = np.full((3, len(field.weights)), _NOTHING), self._world_before()
-        view = field.directions, field.grid, tuple(head_from_world[:3].ravel().tolist())
-        bounds = [*starts.tolist(), len(rows)]
-        for number, start, stop in zip(numbers.tolist(), bounds, bounds[1:], strict=False):
-            if (look := looks[number]) and look.material.opacity >= _CLEAR:
-                shape, positions_before, copies, copies_before = self.shapes.of(look)
+        grid, matrix = field.grid, tuple(head_from_world[:3].ravel().tolist())
+        counts, reaches = self.census.take(), self.shapes.reaches()
+        rows = _in_view(counts, table.state, table.world, reaches, grid, matrix, scale)
+        numbers = table.state["look"][rows]
+        starts = np.flatnonzero(np.diff(numbers, prepend=-1)).tolist()
+        hits = np.frombuffer(bytearray(self._nothing), HIT).reshape(3, -1)
+        stretches, overlaid = table.state["stretch"][rows], table.state["overlaid"][rows]
+        before = self._world_before()
+        for start, stop in zip(starts, [*starts[1:], len(rows)], strict=False):
+            if look := looks[numbers[start]]:
                 cast(
-                    hits, *view, rows[start:stop], table.state, table.world, before,
-                    copies, copies_before, shape.positions, positions_before,
-                    shape.triangles, shape.boxes, shape.dot_radius,
+                    hits, field.directions, grid, matrix, scale, start, stop,
+                    rows, stretches, overlaid, table.world, before, *self.shapes.of(look),
                 )  # fmt: skip
-        surfaces, specks = hits[SURFACES], hits[SPECKS]
-        nearer = specks["depth"] < surfaces["depth"]
-        stands_for_cell = (specks["area"] > _DENSE * field.areas) | (surfaces["row"] < 0)
-        return Glance(
-            np.where(nearer & stands_for_cell, specks, surfaces),
-            np.where(nearer, specks, surfaces),
-            hits[OVERLAYS],
-        )
+
+        (surface, speck, overlay), rays = hits["depth"], np.arange(hits.shape[1])
+        nearer = speck < surface
+        stands_for_cell = (hits["area"][1] > _DENSE * field.areas) | (surface == np.inf)
+        front = np.where(overlay < np.minimum(speck, surface), OVERLAYS, nearer)
+        layers = nearer & stands_for_cell, nearer, OVERLAYS, front
+        return Glance(*(hits.take(layer * len(rays) + rays) for layer in layers))
 
     def _world_before(self) -> Doubles:
         """What has only just appeared has not moved."""
         table, count = self._scene.table, len(self._world)
-        before, same = table.world[: len(table.nodes)].copy(), self._shown[:count]
-        if table.nodes[:count] != self._nodes:
+        before, same = self._world, self._shown[:count]
+        if table.nodes != self._nodes:
             same = same & [now is then for now, then in zip(table.nodes, self._nodes, strict=False)]
-        np.copyto(before[:count], self._world, where=same[:, None])
+            before = np.concatenate([before, table.world[count : len(table.nodes)]])
+        new = np.flatnonzero(~same)
+        before[new] = table.world[new]
         return before
+
+
+@kernel
+def _in_view(
+    counts: Flags,
+    state: Any,
+    world: Doubles,
+    reaches: Doubles,
+    grid: Grid,
+    head_from_world: Matrix,
+    scale: float,
+) -> NDArray[np.intp]:
+    """Rows, gathered by look. In each the nearest come first, and so hide the rest from rays."""
+    keys, count = np.empty(len(counts), np.int64), 0
+    for row in range(len(counts)):
+        reach = reaches[state[row].look] if counts[row] else 0.0
+        if reach > 0:
+            place = apply(head_from_world, (world[row, 3], world[row, 7], world[row, 11]))
+            if is_in_view(place, reach * state[row].stretch / scale, grid):
+                distance = min(int(math.sqrt(dot(place, place))), 255)
+                keys[count] = (np.int64(state[row].look) << 8 | distance) << 32 | row
+                count += 1
+    return np.sort(keys[:count]) & 0xFFFFFFFF

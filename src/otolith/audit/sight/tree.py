@@ -1,7 +1,7 @@
 """A bounding volume hierarchy over one mesh.
 
-Triangles are sorted along a space-filling curve, and the tree over them is a complete binary one
-kept as a heap. So it has no links, and a mesh that bends needs only its boxes fitted again.
+The triangles are put in order once, and the tree over them is a complete binary one, kept as a
+heap. So it has no links, and a mesh that bends needs only its boxes fitted again.
 """
 
 import numpy as np
@@ -16,15 +16,20 @@ Triangles = NDArray[np.uint32]
 _LEAF = 4
 
 
-@kernel
-def sorted_in_space(positions: Singles, triangles: Triangles, low: V3, size: float) -> Triangles:
-    keys = np.zeros(len(triangles), np.int64)
-    for row in range(len(triangles)):
-        for axis in range(3):
-            cell = int((positions[triangles[row, 0], axis] - low[axis]) / size * 65535)
-            for bit in range(16):
-                keys[row] |= (cell >> bit & 1) << (3 * bit + axis)
-    return triangles[np.argsort(keys)]
+def sorted_in_space(positions: Singles, triangles: Triangles) -> Triangles:
+    """Each run of them that will share a box is halved across its longest side."""
+    size = _LEAF << max((len(triangles) - 1) // _LEAF, 0).bit_length()
+    middles = np.full((3, size), np.inf, np.float32)  # the padding stays at the end
+    middles[:, : len(triangles)] = positions[triangles].sum(axis=1).T
+    order = np.arange(size)
+    while size > _LEAF and len(triangles):
+        runs = middles[:, order].reshape(3, -1, size)
+        tops = np.where(runs < np.inf, runs, -np.inf).max(axis=2)
+        keys = runs[np.argmax(tops - runs.min(axis=2), axis=0), np.arange(runs.shape[1])]
+        size //= 2
+        halves = np.argpartition(keys, size)
+        order = np.take_along_axis(order.reshape(keys.shape), halves, axis=1).ravel()
+    return triangles[order[order < len(triangles)]]
 
 
 @kernel

@@ -67,7 +67,7 @@ class Watcher:
 
     def _look(self, before: _Viewpoint, now: _Viewpoint, moved_by: int) -> None:
         player, field, row = self._app.player, self._eye.field, np.zeros((), SIGHTING)
-        glance = self._eye.look(np.linalg.inv(now.world_from_head))
+        glance = self._eye.look(np.linalg.inv(now.world_from_head), player.scale)
         room_from_head = np.linalg.solve(now.world_from_room, now.world_from_head)
         # Each takes a point in the head's axes to where another viewpoint would have had it.
         last_frames = np.linalg.solve(before.world_from_head, now.world_from_head)
@@ -100,12 +100,11 @@ class Watcher:
 
     def _measure_depths(self, row: Rows, glance: Glance, to_world: Floats, clear: Flags) -> None:
         field, nodes = self._eye.field, self._eye.census.nodes
-        _, things, overlays = glance
+        _, things, overlays, front = glance
         if self._app.menu.is_open or not len(nodes):
             row["near"] = row["approached"] = row["hud"] = row["flat"] = np.inf
             return
         looked_at = clear & field.central
-        front = np.where(overlays["depth"] < things["depth"], overlays, things)
         put_there = self._was_put_there(front, to_world)
         on_hud = self._follows(front) | (nodes["kind"][front["row"]] & ON_HUD > 0)
         self._least(row, "near", front, front["depth"], looked_at & put_there)
@@ -140,10 +139,9 @@ class Watcher:
 
     def _notice_followers(self, glance: Glance, last: Floats, real: Floats, dt: float) -> None:
         """Some are moved along with the head by the app's own code."""
-        hits = np.concatenate(glance[1:])
-        hits = hits[hits["row"] >= 0]
         if np.arccos(min((np.trace(real[:3, :3]) - 1) / 2, 1)) < math.radians(_TURNING) * dt:
             return
+        hits = glance.front.compress(glance.front["row"] >= 0)
         points, kept_up = hits["now"], self._eye.census.nodes["kept_up"]
         if_still = size(flow.crossing(points, _moved(real, points), dt))
         keeps_up = size(flow.crossing(points, _moved(last, hits["before"]), dt)) < 0.1 * if_still

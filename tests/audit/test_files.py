@@ -1,0 +1,125 @@
+"""Recordings and motion tables."""
+
+import sqlite3
+from contextlib import closing
+from functools import partial
+from math import sin
+
+import numpy as np
+import pytest
+
+import otolith as ot
+from otolith.audit import RULES, audit
+from tests.audit import zoo
+
+NEEDS_SCENE = {"optic-flow", "near-content", "hud-depth"}
+APPS = {
+    "teleports": (zoo.yard, {}),
+    "the sticks": (partial(zoo.yard, move="smooth", turn="smooth"), {}),
+    "a coaster": (
+        partial(zoo.ride, lambda t: (4 * t, sin(t), 0), lambda t: (9 * t, 0, 7), True),
+        {},
+    ),
+    "a car": (partial(zoo.car, "right.trigger", pull=2), {}),
+    "growing": (
+        partial(zoo.each_frame, lambda it, at: setattr(it, "world_scale", 1 + at.time / 9)),
+        {},
+    ),
+    "a wall": (partial(zoo.walled, True), {"motion": zoo.walk_in(2)}),
+    "dropouts": (zoo.yard, zoo.faulty_tracking(dropouts=0.4)),
+}
+
+
+def recorded(build, path, **options):
+    app = build()
+    app.recorder.path = path
+    return audit(app, **{"seconds": 10} | options)
+
+
+def gist(report, without=()):
+    found = report.at_least("warning")
+    return [(it.rule, it.severity, it.start, it.end) for it in found if it.rule not in without]
+
+
+def write_table(path, place, seconds=5):
+    rows = (
+        f"{t},{','.join(map(str, place(t)))},0,{30 * sin(t)},0" for t in np.arange(0, seconds, 0.02)
+    )
+    path.write_text("time,pos_x,pos_y,pos_z,rot_x,rot_y,rot_z\n" + "\n".join(rows))
+    return path
+
+
+@pytest.mark.parametrize("name", APPS)
+def test_a_recording_has_the_findings_of_its_run_and_with_the_app_all_of_them(name, tmp_path):
+    (build, options), path = APPS[name], tmp_path / "run.sqlite"
+    live = recorded(build, path, **options)
+    alone, again = audit(path), audit(build, motion=path)
+    timed = {"frame-rate"}  # a recording has the machine's own delays in it
+    assert gist(alone, timed) == gist(live, NEEDS_SCENE)
+    assert set(alone.unchecked) == NEEDS_SCENE
+    assert "FILE APP.py" in alone.unchecked["optic-flow"]
+    assert (gist(again, timed), again.unchecked) == (gist(live), {})
+    assert "not quite" not in str(again)
+
+
+def test_a_recordings_inputs_audit_the_app_as_it_is_now(tmp_path):
+    recorded(partial(zoo.yard, move="smooth"), tmp_path / "run.sqlite", seconds=4)
+    report = audit(partial(zoo.yard, move="smooth", speed=5), motion=tmp_path / "run.sqlite")
+    assert "speed" in report.by_rule()
+    assert "not quite the one recorded" in report.remarks[0]
+
+
+def test_a_recording_shows_slow_frames_missed_frames_and_added_latency(tmp_path):
+    missing = zoo.yard()
+    missing.update(lambda frame: frame.index % 3 or missing.device.miss_frames(1))
+    recorded(lambda: missing, tmp_path / "missed.sqlite", seconds=2)
+    recorded(partial(zoo.slow, 0.03), tmp_path / "slow.sqlite", seconds=1)
+    recorded(zoo.yard, tmp_path / "late.sqlite", seconds=2, **zoo.faulty_tracking(latency=0.05))
+    missed, slow, late = (
+        audit(tmp_path / f"{it}.sqlite").by_rule() for it in ("missed", "slow", "late")
+    )
+    assert missed["frame-rate"][0].value == pytest.approx(33, abs=4)
+    assert slow["frame-rate"][0].severity == "error"
+    assert late["latency"][0].value == 50
+
+
+def test_a_pause_in_recording_is_neither_a_freeze_nor_a_move(tmp_path):
+    app = zoo.yard(move="smooth")
+    app.update(lambda at: app.recorder.pause() if 1 < at.time < 3 else app.recorder.resume())
+    recorded(lambda: app, tmp_path / "run.sqlite", seconds=5)
+    assert not gist(audit(tmp_path / "run.sqlite"), {"frame-rate"})
+
+
+def test_a_table_says_what_it_cannot_support_and_shows_a_speed_that_no_head_has(tmp_path):
+    def hops(t):
+        return 5 * int(t) + t, 1.7, 0
+
+    walking = audit(write_table(tmp_path / "a.csv", hops), convention="unity")
+    flying = audit(write_table(tmp_path / "b.csv", lambda t: (0, 1.7, 9 * t)), convention="unity")
+    assert not walking.findings
+    assert set(walking.unchecked) == set(RULES) - {"speed"}
+    assert [(it.rule, it.value) for it in flying.findings] == [("speed", 9)]
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        ("DELETE FROM frames WHERE frame > 0", "fewer than two frames"),
+        ("DELETE FROM frames", "fewer than two frames"),
+        ("UPDATE frames SET numbers = x'00' WHERE frame = 5", "damaged"),
+        ("UPDATE frames SET numbers = zeroblob(length(numbers)) WHERE frame = 5", "damaged"),
+        ("UPDATE frames SET changes = '{' WHERE frame = 5", "damaged"),
+        ("DELETE FROM about WHERE name = 'profile'", "damaged"),
+    ],
+)
+def test_a_damaged_recording_is_refused_by_name(tmp_path, damage, message):
+    recorded(ot.App, path := tmp_path / "run.sqlite", seconds=0.2)
+    with closing(sqlite3.connect(path)) as file, file:
+        file.execute(damage)
+    with pytest.raises(ot.FileError, match=f"run.sqlite.*{message}"):
+        audit(path)
+
+
+def test_more_than_a_day_is_refused():
+    with pytest.raises(ot.FileError, match="up to 24"):
+        audit(zoo.motion(lambda t: (0, 1.6, 0), 1e6, rate=1e-5))
