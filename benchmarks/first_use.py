@@ -114,6 +114,7 @@ CASES = {
     "in the background, a character": in_background("character.glb"),
     "in the background, 2,000 meshes": in_background("meshes.glb"),
     "in the background, 2,000 solid meshes": in_background("meshes.glb", solid=True),
+    "in the background, 12 large textures": in_background("painted.glb"),
     "in the background, one large mesh": in_background("large.glb"),
     "in the background, one large solid mesh": in_background("large.glb", solid=True),
 }

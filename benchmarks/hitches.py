@@ -1,8 +1,9 @@
 """The slowest frames of ten minutes in each demo, recorded: python benchmarks/hitches.py [DEMO...]
 
 A restless player walks in circles, sways, squeezes both grips and triggers in turn, and has every
-loose body thrown in the air every five seconds. Times are the CPU time of the frame's thread, which
-leaves out whatever else the machine is doing. Mesa drops GPU work. It reads memory as on Linux.
+loose body thrown in the air every five seconds. Times are the CPU time of the frame's thread, with
+GPU work dropped. The driver that drops it never frees a buffer, so memory comes from a second run
+that draws nothing; memory.py really draws. Both need Linux.
 """
 
 import math
@@ -42,10 +43,10 @@ def fidget(app, device, index):
                 node.body.velocity = 0, 3, 0
 
 
-def measure(name, folder):
+def measure(name, folder, drawn):
     app, times, memory = demos.build(name), np.zeros((MINUTES, 60 * RATE)), []
     app.comfort.move = app.comfort.turn = "smooth"
-    with app.start(Worn(eye_size=64, samples=1), Path(folder, "session.sqlite")) as device:
+    with app.start(Worn(eye_size=64, render=drawn), Path(folder, "session.sqlite")) as device:
         for minute, frame in np.ndindex(times.shape):
             fidget(app, device, minute * 60 * RATE + frame)
             start = time.thread_time()
@@ -54,16 +55,19 @@ def measure(name, folder):
             if frame == 60 * RATE - 1:
                 memory.append(f"{megabytes():.0f}")
     median, rare, worst = np.percentile(times, (50, 99.9, 100))
-    print(f"{name}: median {median:.2f} ms, 99.9th percentile {rare:.2f}", end=" ")
-    print(f"({rare / median:.1f} times), worst {worst:.1f}; MB each minute:", *memory)
-    return times
+    if drawn:
+        print(f"{name}: median {median:.2f} ms, 99.9th percentile {rare:.2f}", end=" ")
+        print(f"({rare / median:.1f} times), worst {worst:.1f}")
+    else:
+        print("  MB after each minute:", *memory)
 
 
 if __name__ == "__main__":
-    if len(names := sys.argv[1:] or get_args(demos.Name)) > 1:
-        for name in names:
-            subprocess.run([sys.executable, __file__, name], check=True)
-    else:
+    if sys.argv[1:2] == ["--one"]:
         with tempfile.TemporaryDirectory() as folder:
             os.environ |= DROP_GPU_WORK | {"OTOLITH_HOME": folder}  # and not your saved settings
-            measure(names[0], folder)
+            measure(sys.argv[2], folder, sys.argv[3] == "drawn")
+    else:
+        for name in sys.argv[1:] or get_args(demos.Name):
+            for mode in "drawn", "undrawn":
+                subprocess.run([sys.executable, __file__, "--one", name, mode], check=True)

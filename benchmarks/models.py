@@ -1,8 +1,9 @@
 """Against Panda3D and panda3d-gltf: python benchmarks/models.py [--character FILE] [FILE...]
 
-It times a stereo frame of 100 animated characters and of 2,000 distinct textured meshes, the
-loading of both and of any further files, and Otolith's frame for a still scene that is out of view.
-Each engine runs in its own process, in turn, with GPU work dropped, and the median is kept.
+It times a stereo frame of 100 animated characters and of 2,000 distinct textured meshes; the
+loading of both, of twelve large textures and of any further files; and Otolith's frame for a still
+scene that is out of view. Each engine runs in its own process, in turn, with GPU work dropped, and
+the median is kept.
 """
 
 import argparse
@@ -43,7 +44,7 @@ def main():
         print("CPU ms", "Otolith", "Panda3D", "ratio", sep="\t")
         compare("100 characters", options.rounds, "characters", character)
         compare("2,000 meshes", options.rounds, "meshes", meshes)
-        for path in character, meshes, *options.files:
+        for path in character, meshes, Path(made, "painted.glb"), *options.files:
             compare(f"load {path.name}", options.rounds, "load", path, first)
     for count in 0, 2000, 20_000:
         runs = [

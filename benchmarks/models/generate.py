@@ -13,8 +13,8 @@ from tests.models import Gltf
 JOINTS, KEYS, MESHES = 50, 31, 2000
 
 
-def add_mesh(model, mesh, texture, **attributes):
-    pbr = {"baseColorTexture": {"index": model.texture(texture)}, "metallicFactor": 0}
+def add_mesh(model, mesh, texture, kind="PNG", **attributes):
+    pbr = {"baseColorTexture": {"index": model.texture(texture, kind)}, "metallicFactor": 0}
     return model.mesh(
         {"POSITION": mesh.positions, "NORMAL": mesh.normals, "TEXCOORD_0": mesh.uvs, **attributes},
         indices=model.accessor(mesh.triangles.reshape(-1)),
@@ -71,9 +71,19 @@ def large():
     return model
 
 
+def painted(random):
+    """As most real models are: a few meshes, and a JPEG of 2048×2048 for each."""
+    model, rows = Gltf(scenes=[{"nodes": list(range(12))}]), np.ogrid[:2048, :2048, :3]
+    for index in range(12):
+        pixels = (sum(rows) + 20 * index) % 200 + random.integers(0, 50, (2048, 2048, 1))
+        model.add("nodes", mesh=add_mesh(model, ot.sphere(), pixels, "JPEG"))
+    return model
+
+
 if __name__ == "__main__":
     folder, random = Path(sys.argv[1]), np.random.default_rng(0)
     character(random).save(folder / "character.glb")
     meshes(random, MESHES).save(folder / "meshes.glb")
     meshes(random, 1).save(folder / "first.glb")
     large().save(folder / "large.glb")
+    painted(random).save(folder / "painted.glb")

@@ -181,3 +181,18 @@ def test_a_model_with_any_bytes_changed_opens_or_is_refused_cleanly(tmp_path, ch
         assert np.isfinite(scene.load(tmp_path / "model.glb").bounds).all()
     except ot.FileError:
         assert len(scene) == 0
+
+
+def test_large_images_decoded_side_by_side_keep_their_places_and_can_be_painted(load):
+    model, pictures = Gltf(), np.random.default_rng(0).integers(0, 255, (4, 128, 128, 3), "u1")
+    for index, picture in enumerate(pictures):
+        glow = {"emissiveTexture": {"index": model.texture(picture)}}
+        model.add("nodes", name=str(index), mesh=model.quad(glow))
+    root = load(model)
+    textures = [root.find(str(index)).material.emissive_map.texture for index in range(4)]
+    textures[1].paint(0, 0, [[(1, 2, 3)]])
+    pictures[1, 0, 0] = 1, 2, 3
+    assert np.array_equal([it.pixels for it in textures], pictures)
+    model.document["bufferViews"][model.document["images"][2]["bufferView"]]["byteLength"] = 40_000
+    with pytest.raises(ot.FileError, match="image 2 cannot be read"):
+        load(model)

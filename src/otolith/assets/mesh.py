@@ -152,7 +152,8 @@ class Mesh(Geometry):
         weights: ArrayLike | None = None,
         morphs: Mapping[str, Morph | ArrayLike] | None = None,
     ) -> None:
-        """Replace some arrays together. A new shape without `normals` gets smooth ones."""
+        """Replace some arrays together. A new shape without `normals` gets smooth ones.
+        Given its own, it keeps them at no cost."""
         arrays = self._checked(positions, colors)
         count = len(arrays["positions"])
         plain = ("uvs", uvs, 2), ("second_uvs", second_uvs, 2), ("tangents", tangents, 4)
@@ -170,9 +171,9 @@ class Mesh(Geometry):
             arrays["triangles"] = corner_rows(
                 self.triangles if triangles is None else triangles, count
             )
-        if normals is not None:
+        if normals is not None and normals is not arrays.get("normals"):
             arrays["normals"] = float_rows(normals, 3, "normals", count)
-        elif reshaped:
+        elif normals is None and reshaped:
             arrays["normals"] = smooth_normals(arrays["positions"], arrays["triangles"])
         self._adopt(arrays)
         if joints is not None:

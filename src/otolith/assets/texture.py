@@ -75,6 +75,9 @@ class Texture(Asset):
             raise ValueError(f"{columns}×{rows} pixels at ({x}, {y}) do not fit in {self}")
         if given > channels:
             raise ValueError(f"the pixels have an alpha channel, and {self} has none")
+        if not self._canvas.flags.writeable:
+            self._canvas = self._canvas.copy()
+            self._pixels = read_only(self._canvas.view())
         area = self._canvas[y : y + rows, x : x + columns]
         area[..., :given], area[..., given:] = patch, 255
         self._patches.append((x, y, columns, rows))
@@ -97,7 +100,7 @@ class Texture(Asset):
 
 
 def _checked(values: ArrayLike) -> NDArray[np.uint8]:
-    """A copy, as RGB or RGBA bytes."""
+    """As RGB or RGBA bytes that nobody else can change."""
     array = np.asarray(values)
     if array.ndim == 2:
         array = array[..., None]
@@ -116,7 +119,8 @@ def _checked(values: ArrayLike) -> NDArray[np.uint8]:
                 f"not from {array.min()} to {array.max()}"
             )
         array = array * np.float32(255 / top) + np.float32(0.5)
-    pixels = np.array(array, np.uint8, order="C")
+    is_final = isinstance(array.base, bytes) and array.flags.c_contiguous  # as a decoder's is
+    pixels = array if is_final else np.array(array, np.uint8, order="C")
     return pixels.repeat(3, 2) if pixels.shape[2] == 1 else pixels
 
 

@@ -1,20 +1,16 @@
 """A model's materials and their textures."""
 
 import functools
-import io
 import logging
 import math
 
-import numpy as np
-from numpy.typing import NDArray
-
 from otolith.assets.color import to_srgb
 from otolith.assets.gltf import schema
-from otolith.assets.gltf.accessors import Accessors
 from otolith.assets.gltf.container import Container
+from otolith.assets.gltf.images import Images
 from otolith.assets.gltf.schema import item
 from otolith.assets.material import Map, Material
-from otolith.assets.texture import Texture, Wrap, decode_image
+from otolith.assets.texture import Texture, Wrap
 
 log = logging.getLogger("otolith")
 
@@ -23,12 +19,19 @@ _WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 
 
 class Materials:
-    def __init__(self, container: Container, accessors: Accessors) -> None:
-        self._container, self._document, self._accessors = container, container.document, accessors
-        self._pixels = functools.cache(self._decode)
+    def __init__(self, container: Container, images: Images) -> None:
+        self._container, self._document, self._images = container, container.document, images
+        self._pixels = functools.cache(images.pixels)
         self._texture = functools.cache(self._make_texture)
         self.uv_sets = functools.cache(self._find_uv_sets)
         self.get = functools.cache(self._make)
+
+    def begin_decoding(self, index: int | None) -> None:
+        for info in filter(None, _maps_of(self._source(index))):
+            if (
+                image := _image_of(item(self._document.textures, info.index, "texture"))
+            ) is not None:
+                self._images.begin(image)
 
     def _find_uv_sets(self, index: int | None) -> tuple[int, int]:
         """A mesh keeps two of the file's sets of texture coordinates: those that its material
@@ -75,12 +78,7 @@ class Materials:
         if info is None or info.uv_set not in sets:
             return None
         texture = item(self._document.textures, info.index, "texture")
-        # KTX2 needs an extra package, and is the last choice because it has lost the most detail.
-        webp, ktx2 = texture.extensions.webp, texture.extensions.ktx2
-        image = webp.source if webp else texture.source
-        if image is None and ktx2:
-            image = ktx2.source
-        if image is None:
+        if (image := _image_of(texture)) is None:
             return None
         sampler = schema.Sampler()
         if texture.sampler is not None:
@@ -100,14 +98,12 @@ class Materials:
         wrap = _WRAPS[sampler.wrap_s], _WRAPS[sampler.wrap_t]
         return Texture(pixels, smooth=sampler.mag_filter != _NEAREST, wrap=wrap)
 
-    def _decode(self, index: int) -> NDArray[np.uint8]:
-        image = item(self._document.images, index, "image")
-        content: bytes | memoryview
-        if image.buffer_view is not None:
-            content = self._accessors.view(image.buffer_view)
-        else:
-            content = self._container.fetch(image.uri or "data:,")
-        return decode_image(io.BytesIO(content), f"image {index}", reserve=self._container.reserve)
+
+def _image_of(texture: schema.Texture) -> int | None:
+    """KTX2 needs an extra package, and is the last choice because it has lost the most detail."""
+    webp, ktx2 = texture.extensions.webp, texture.extensions.ktx2
+    image = webp.source if webp else texture.source
+    return ktx2.source if image is None and ktx2 else image
 
 
 def _maps_of(it: schema.Material) -> tuple[schema.TextureInfo | None, ...]:

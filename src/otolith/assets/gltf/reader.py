@@ -13,6 +13,7 @@ from otolith.assets.gltf.animations import make_clip, make_skin
 from otolith.assets.gltf.container import Container
 from otolith.assets.gltf.extensions import make_copies, make_humanoid, make_light
 from otolith.assets.gltf.geometry import ATTRIBUTES, TRIANGLE_STRIP, TRIANGLES, make_geometry
+from otolith.assets.gltf.images import Images
 from otolith.assets.gltf.materials import Materials
 from otolith.assets.gltf.schema import item
 from otolith.assets.model import Blueprint, ModelNode, Part
@@ -32,11 +33,13 @@ class _Reader:
     def __init__(self, container: Container) -> None:
         self._document = container.document
         self._accessors = Accessors(container)
-        self._materials = Materials(container, self._accessors)
+        self._images = Images(container, self._accessors)
+        self._materials = Materials(container, self._images)
         self._parts = functools.cache(self._make_parts)
 
     def close(self) -> None:
         """Each cache makes a cycle, which would hold the file's bytes until a full collection."""
+        self._images.close()
         for part in self._accessors, self._materials, self:
             vars(part).clear()
 
@@ -48,6 +51,8 @@ class _Reader:
         meshes = [item(document.meshes, it.mesh, "mesh") for it in sources if it.mesh is not None]
         if len(sources) + sum(len(it.primitives) for it in meshes) > MAX_NODES:
             raise ValueError(f"it has more nodes and primitives than the limit of {MAX_NODES:,}")
+        for material in dict.fromkeys(it.material for mesh in meshes for it in mesh.primitives):
+            self._materials.begin_decoding(material)
 
         skins = list(dict.fromkeys(it.skin for it in sources if it.skin is not None))
         nodes = tuple(
