@@ -7,6 +7,7 @@ of the generation which has just been rated. The constants were chosen on seeds 
 """
 
 import argparse
+import tempfile
 import time
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
@@ -15,7 +16,7 @@ from functools import partial
 import numpy as np
 from raters import DIM, OTHERS, STANDARD, Rater, make_taste
 
-from otolith.tuning import Parameter, Tuner
+from otolith.tuning import BackgroundTuner, Parameter, Tuner
 
 PARAMETERS = [Parameter(f"p{index}", 0, 1) for index in range(DIM)]
 
@@ -39,12 +40,18 @@ def choose(tuner, rater):
     tuner.tell(four[rater.choose(np.array([point(it.values) for it in four]))], over=four)
 
 
+def rate_twenty(tuner, rater):
+    """As in a crowd study, where a generation is out all at once."""
+    for it in tuner.ask_many(20):
+        tuner.tell(it, rating=rater.rate(point(it.values)))
+
+
 def bayesian(judge, marks, rater, seed):
     tuner = Tuner(PARAMETERS, seed=seed)
-    for count in range(1, max(marks) + 1):
-        judge(tuner, rater)
-        if count in marks:
-            yield count, point(tuner.best())
+    for count in marks:
+        while len(tuner.judgements) < count:
+            judge(tuner, rater)
+        yield count, point(tuner.best())
 
 
 def genetic(rater, seed):
@@ -72,8 +79,9 @@ def cma_es(rater, seed):
 METHODS = {
     "genetic": ("Genetic, {} ratings", genetic),
     "cma": ("CMA-ES, {} ratings", cma_es),
-    "ratings": ("Bayesian, {} ratings", partial(bayesian, rate, (50, 75, 100, 150))),
+    "ratings": ("Bayesian, {} ratings", partial(bayesian, rate, (50, 75, 85, 100, 150))),
     "choices": ("Bayesian, {} choices of four", partial(bayesian, choose, (50, 65))),
+    "crowd": ("Bayesian, {} ratings, 20 at a time", partial(bayesian, rate_twenty, (100, 200))),
     "thumbs": ("Bayesian, {} thumbs", partial(bayesian, thumb, (100,))),
 }
 
@@ -115,11 +123,31 @@ def print_times():
     tuner, rater = Tuner(PARAMETERS, seed=0), Rater(taste, 0)
     for count in 60, 200, 1000, 5000:
         while len(tuner.judgements) < count:
-            for it in tuner.ask_many(20):
-                tuner.tell(it, rating=rater.rate(point(it.values)))
+            rate_twenty(tuner, rater)
         asking = np.median([milliseconds(lambda: rate(tuner, rater)) for _ in range(20)])
         best, score = milliseconds(tuner.best), taste.score(point(tuner.best()))[0]
         print(f"| {count} | {asking:.1f} | {best:.0f} | {score:.2f} |", flush=True)
+
+
+def print_delays():
+    """How late a thread that wakes every millisecond is, while a tuner works and saves without
+    pause. This one is timed by the wall clock, so it needs an idle core."""
+    print("\n| beside a frame | lateness, ms: 99th percentile | worst |\n|---|---|---|")
+    rater = Rater(make_taste("sparse", 1000), 0)
+    for method in None, "bayesian", "genetic":
+        tuner, late = Tuner(PARAMETERS, method or "bayesian", 0), []
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            BackgroundTuner(tuner, save_to=f"{folder}/sitting.json") as later,
+        ):
+            for _ in range(300 if method else 0):
+                done = later.submit(lambda it: rate(it, rater), saves=True)
+            while not done.done() if method else len(late) < 1000:
+                start = time.perf_counter()
+                time.sleep(0.001)
+                late.append(1000 * (time.perf_counter() - start) - 1)
+        label = f"{method}, 300 ratings" if method else "nothing"
+        print(f"| {label} | {np.quantile(late, 0.99):.2f} | {max(late):.2f} |", flush=True)
 
 
 def main():
@@ -132,6 +160,7 @@ def main():
     options = parser.parse_args()
     if options.only in (None, "times"):
         print_times()
+        print_delays()
     for name, families in ("standard", STANDARD), ("others", OTHERS):
         if options.only in (None, name):
             print_scores(families, options)

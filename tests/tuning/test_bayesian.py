@@ -84,6 +84,13 @@ def test_one_slip_of_the_thumb_does_not_move_the_best():
     assert tuner.best()["p0"] == pytest.approx(before[0], abs=0.04)
 
 
+def test_a_parameter_that_makes_no_odds_stays_where_it_was_set():
+    tuner = Tuner(unit_cube(3), seed=0)
+    tuner.start_from({"p2": 0.9})
+    best = sit(tuner, lambda x: 5 - 5 * abs(x[0] - 0.3) - 5 * abs(x[1] - 0.6), 300, noise=0.3)
+    assert best == pytest.approx([0.3, 0.6, 0.9], abs=0.04)
+
+
 def test_a_poor_start_is_given_up():
     tuner = Tuner(unit_cube(4), seed=0)
     tuner.start_from({"p0": 0.1, "p1": 0.1})

@@ -103,6 +103,9 @@ def test_a_saved_sitting_resumes_where_it_was(tuner, tmp_path):
     tuner.tell(three[1], over=three, rater="Zoë")
     tuner.lock("rolls")
     tuner.tell(tuner.ask(), thumbs_up=False, rater=7)
+    tuner.tell(three[0], rating=1)
+    tuner.save(tmp_path / "sitting.json")
+    tuner.undo()
     tuner.save(tmp_path / "sitting.json")
     again = Tuner.load(tmp_path / "sitting.json")
     for fact in "parameters", "method", "seed", "judgements", "locked":

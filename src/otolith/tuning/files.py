@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Literal, TypeAlias, TypeVar
+from typing import Generic, Literal, TypeAlias, TypeVar
 
 import msgspec
 
@@ -25,20 +25,25 @@ class Step(msgspec.Struct, frozen=True, omit_defaults=True):
     start: Values | None = None
 
 
-class Sitting(msgspec.Struct):
+class Sitting(msgspec.Struct, Generic[T]):
     parameters: list[dict[str, str | int | float | None]]
     method: Method
     seed: int
-    steps: list[Step]
+    steps: list[T]
 
 
 class Result(msgspec.Struct):
     values: dict[str, int | float]
 
 
-def write(path: AnyPath, contents: Sitting | Result) -> None:
+def write(path: AnyPath, contents: Sitting[msgspec.Raw] | Result) -> None:
+    """A sitting is written after every rating, and is not indented: frames wait while that runs."""
+    fields = msgspec.structs.asdict(contents)
     try:
-        saved.write(Path(path), msgspec.structs.asdict(contents))
+        if isinstance(contents, Result):
+            saved.write(Path(path), fields)
+        else:
+            saved.replace(Path(path), msgspec.json.encode({"format": saved.FORMAT, **fields}))
     except OSError as error:
         raise FileError(f"Cannot write {path}: {error.strerror}.") from None
 

@@ -3,8 +3,10 @@
 import operator
 import secrets
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, Self, TypeAlias, get_args
+
+import msgspec
 
 from otolith.errors import FileError
 from otolith.settings import flag
@@ -36,6 +38,7 @@ class Tuner:
         self.seed = secrets.randbits(32) if seed is None else operator.index(seed)
         number(self.seed, "seed", 0, 2**63)
         self._steps: list[Step] = []
+        self._written: list[msgspec.Raw] = []  # the steps as JSON, so that saving stays quick
         self._judgements: list[Judgement] = []
         self._locked: Values = {}
         self._start: Values = {}
@@ -136,6 +139,7 @@ class Tuner:
         if not self._steps:
             return None
         *kept, undone = self._steps
+        del self._written[len(kept) :]
         self._steps, self._judgements, self._locked, self._start = [], [], {}, {}
         self._start_is_unseen = False
         for step in kept:
@@ -146,13 +150,15 @@ class Tuner:
 
     def save(self, path: AnyPath) -> None:
         """Write everything, for `Tuner.load`."""
-        parameters = [asdict(it) for it in self.parameters]
-        files.write(path, Sitting(parameters, self.method, self.seed, self._steps))
+        parameters = msgspec.to_builtins(list(self.parameters))
+        unwritten = self._steps[len(self._written) :]
+        self._written += [msgspec.Raw(msgspec.json.encode(it)) for it in unwritten]
+        files.write(path, Sitting(parameters, self.method, self.seed, self._written))
 
     @classmethod
     def load(cls, path: AnyPath, parameters: Iterable[Parameter] | None = None) -> Self:
         """Go on from a saved sitting. Given `parameters`, everything in it must suit those."""
-        sitting = files.read(path, Sitting, "Tuner.save")
+        sitting = files.read(path, Sitting[Step], "Tuner.save")
         described: list[Any] = sitting.parameters
         try:
             saved = [Parameter(**it) for it in described]

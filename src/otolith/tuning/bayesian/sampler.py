@@ -22,7 +22,7 @@ _FLAT = 0.0, 1.0, 1.0, 0.0
 
 class _State(NamedTuple):
     traits: Array  # (parameters, 3): ideal, radius and weight
-    zone_shares: Array
+    shares: Array  # as `draw_ideal` takes them
     overall: Array  # depth, the share of parameters that matter, noise, and the line's two numbers
     raters: Array  # (3, raters): biases, and room to work
     seen: Array
@@ -33,10 +33,10 @@ class Chain:
 
     def __init__(self, size: int, rng: Random) -> None:
         traits = np.column_stack([rng.random(size), np.ones(size), rng.random(size)])
-        zone_shares = np.divide(taste.ZONE_COUNTS, sum(taste.ZONE_COUNTS))
+        shares = np.append(np.divide(taste.ZONE_COUNTS, sum(taste.ZONE_COUNTS)), 0.5)
         overall = np.array([math.exp(taste.LOG_DEPTH), 0.5, NOISE, taste.TOP_STARS / 2, 0.0])
         self._state, self._rng = (
-            _State(traits, zone_shares, overall, np.zeros((3, 0)), np.zeros(0)),
+            _State(traits, shares, overall, np.zeros((3, 0)), np.zeros(0)),
             rng,
         )
 
@@ -107,7 +107,7 @@ def _revise(
     rng: Random,
 ) -> tuple[Line, float]:
     """Try new curves for one parameter. Returns the line and the mean liking as they become."""
-    traits, zones, depth = state.traits, state.zone_shares, state.overall[0]
+    traits, shares, depth = state.traits, state.shares, state.overall[0]
     now = traits[index, 0], traits[index, 1], traits[index, 2]
     curve, own_mean = make_curve(*now, depth)
     if now[2]:
@@ -119,14 +119,13 @@ def _revise(
             weight = taste.draw_weight(rng) if rng.random() < state.overall[1] else 0.0
             if not (weight or now[2]):
                 continue
-            ideal, radius = taste.draw_ideal(zones, hint, rng), taste.draw_radius(rng)
+            ideal, radius = taste.draw_ideal(shares, hint, rng), taste.draw_radius(rng)
         elif not weight:
             break
         elif move == 2:
             ideal += 0.3 * rng.random() * rng.standard_normal()
-            odds = taste.ideal_density(ideal, zones, hint) / taste.ideal_density(
-                now[0], zones, hint
-            )
+            odds = sum(taste.ideal_densities(ideal, shares, hint))
+            odds /= sum(taste.ideal_densities(now[0], shares, hint))
         elif rng.random() < 0.5:
             radius = taste.draw_radius(rng)
         else:
@@ -138,7 +137,7 @@ def _revise(
     if now[2]:
         _scale(likings, curve, x, 1)
     else:
-        now = taste.draw_ideal(zones, hint, rng), now[1], 0.0
+        now = taste.draw_ideal(shares, hint, rng), now[1], 0.0
     traits[index, 0], traits[index, 1], traits[index, 2] = now
     return line, mean * own_mean
 
@@ -173,18 +172,23 @@ def _depth_prior(depth: float) -> float:
 
 @routine
 def _draw_shares(state: _State, hints: Array, rng: Random) -> None:
-    traits, zones, matter = state.traits, state.zone_shares, 0
-    for zone in range(len(zones)):
-        zones[zone] = taste.ZONE_COUNTS[zone]
+    """Of the parameters that matter, and among those, of each zone and of good hints."""
+    traits, shares = state.traits, state.shares
+    middle, side, end = taste.ZONE_COUNTS
+    good, bad, matter = taste.GOOD_HINTS, taste.BAD_HINTS, 0
     for index in range(len(traits)):
         if traits[index, 2]:
             matter += 1
-            zones[taste.zone_of(traits[index, 0])] += math.isnan(hints[index])
-    for zone in range(len(zones)):
-        zones[zone] = rng.standard_gamma(zones[zone])
-    total = zones.sum()
-    for zone in range(len(zones)):
-        zones[zone] /= total
+            zoned, hinted = taste.ideal_densities(traits[index, 0], shares, hints[index])
+            if hinted and rng.random() * (zoned + hinted) < hinted:
+                good += 1
+            else:
+                zone = taste.zone_of(traits[index, 0])
+                middle, side, end = middle + (zone == 0), side + (zone == 1), end + (zone == 2)
+                bad += not math.isnan(hints[index])
+    shares[0] = rng.beta(middle, side + end)
+    shares[1] = rng.beta(side, end) * (1 - shares[0])
+    shares[2], shares[3] = 1 - shares[0] - shares[1], rng.beta(good, bad)
     state.overall[1] = rng.beta(taste.MATTER + matter, taste.DO_NOT_MATTER + len(traits) - matter)
 
 

@@ -29,6 +29,12 @@ class Promise(NamedTuple):
     novelty: Array
     centre: Array
 
+    @staticmethod
+    def plain(tastes: Tastes) -> "Promise":
+        """Mean stars alone."""
+        _, size, draws = tastes.curves.shape
+        return Promise(0.0, np.zeros(draws), np.zeros((size, size)), np.zeros(size))
+
 
 def climb(
     point: Array, tastes: Tastes, promise: Promise, region: Region, passes: int, rng: Random

@@ -11,6 +11,7 @@ import math
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from otolith.jit import inlined, routine
 from otolith.tuning.parameter import Array
@@ -26,7 +27,9 @@ MATTER, DO_NOT_MATTER = 2.0, 5.0  # as if so many parameters had been seen to
 # An ideal lies near the middle, to one side, or about an end. How many do which is learned.
 ZONES = 0.0, 0.1, 0.42, 0.8  # their bounds, as distances from the middle
 ZONE_COUNTS = 0.5, 4.0, 0.6
-HINT_TRUST, HINT_REACH = 0.4, 0.1  # the chance that the ideal is so near to a value set by hand
+
+# A value set by hand is a hint. How many of those are about right is learned too.
+GOOD_HINTS, BAD_HINTS, HINT_DOUBT = 1.5, 0.5, 0.09
 
 
 class Tastes(NamedTuple):
@@ -39,14 +42,14 @@ class Tastes(NamedTuple):
     def joined(parts: "list[Tastes]") -> "Tastes":
         return Tastes(*(np.concatenate(it, axis=-1) for it in zip(*parts, strict=True)))
 
-    def variances(self) -> Array:
-        """For each parameter, of its mean curve over the range, in proportion to that curve."""
+    def some(self, draws: NDArray[np.int64]) -> "Tastes":
+        return Tastes(*(it.take(draws, axis=-1) for it in self))
+
+    def likings(self, point: Array) -> Array:
+        """Each curve's value at a point, by parameter and draw."""
         centre, sharpness, floor, height = self.curves
-        shapes = (
-            np.maximum(1 - ((x - centre) * sharpness) ** 2, 0) ** 2 for x in np.linspace(0, 1, 21)
-        )
-        means = np.array([(floor + height * it).mean(axis=1) for it in shapes])
-        return np.asarray(means.var(axis=0) / means.mean(axis=0) ** 2)
+        inside = np.maximum(1 - ((point[:, None] - centre) * sharpness) ** 2, 0)
+        return np.asarray(floor + height * inside**2)
 
 
 @inlined
@@ -84,24 +87,27 @@ def zone_of(ideal: float) -> int:
 
 
 @routine
-def draw_ideal(zone_shares: Array, hint: float, rng: Random) -> float:
-    if not math.isnan(hint) and rng.random() < HINT_TRUST:
-        return hint + HINT_REACH * (2 * rng.random() - 1)
+def draw_ideal(shares: Array, hint: float, rng: Random) -> float:
+    """`shares` has each zone's share of the ideals, and then the share of hints that are good."""
+    if not math.isnan(hint) and rng.random() < shares[3]:
+        return hint + HINT_DOUBT * rng.standard_normal()
     chance = rng.random()
-    zone = int(chance > zone_shares[0]) + int(chance > zone_shares[0] + zone_shares[1])
+    zone = int(chance > shares[0]) + int(chance > shares[0] + shares[1])
     offset = 2 * rng.random() - 1
     return 0.5 + math.copysign(ZONES[zone], offset) + offset * (ZONES[zone + 1] - ZONES[zone])
 
 
 @routine
-def ideal_density(ideal: float, zone_shares: Array, hint: float) -> float:
+def ideal_densities(ideal: float, shares: Array, hint: float) -> tuple[float, float]:
+    """The two parts of the density of `draw_ideal`: by the zones, and by the hint."""
     zone = zone_of(ideal)
-    density: float = zone_shares[zone] / (2 * (ZONES[zone + 1] - ZONES[zone]))
-    density *= abs(ideal - 0.5) <= ZONES[3]
+    zoned = shares[zone] / (2 * (ZONES[zone + 1] - ZONES[zone])) * (abs(ideal - 0.5) <= ZONES[3])
     if math.isnan(hint):
-        return density
-    hinted = (abs(ideal - hint) <= HINT_REACH) / (2 * HINT_REACH)
-    return (1 - HINT_TRUST) * density + HINT_TRUST * hinted
+        return zoned, 0.0
+    hinted = (
+        math.exp(-(((ideal - hint) / HINT_DOUBT) ** 2) / 2) / math.sqrt(2 * math.pi) / HINT_DOUBT
+    )
+    return (1 - shares[3]) * zoned, shares[3] * hinted
 
 
 @routine

@@ -59,8 +59,9 @@ class Visit:
         if not await self._bring_to(medium):
             return False
         self._words.text = (
-            f"For {self._study.design.minutes:g} min, watch and then rate each version from 0 "
-            f"(worst) to {TOP_RATING} (best). Nothing about you is kept but your ratings."
+            f"For {self._study.design.minutes:g} min, watch, and rate what you see from 0 "
+            f"(worst) to {TOP_RATING} (best). Each rating brings a new version. "
+            "Nothing about you is kept but your ratings."
         )
         self._start.visible = True
         await self._app.wait.answer(self._start)
@@ -86,18 +87,18 @@ class Visit:
     async def _watch(self, ticket: Ticket, medium: Medium) -> int | None:
         """The visitor's rating, or None if their time ran out or they left the medium first."""
         self._tunable.show(ticket.values)
-        self._words.text, self._scale.visible = "Here is a new one. Watch it.", True
+        self._words.text, self._scale.visible = self._tunable.question, True
         self._scale.enabled, self._pressed = False, None
         began, shown = self._now, None
         while (left := ticket.seconds_left - (self._now - began)) > 0 and self._medium == medium:
-            if shown != (shown := math.ceil(left)):
-                self._status.text = f"{self._saved} saved · {shown // 60}:{shown % 60:02} left"
+            if shown != (shown := math.ceil(left / 60)):  # setting text is dear, with 100 visitors
+                self._status.text = f"{self._saved} saved · {shown} min left"
             if self._scale.enabled:
                 if (rating := self._answer()) is not None:
                     self._scale.enabled = False
                     return rating
             elif self._now - began >= self._study.design.look_seconds:
-                self._words.text, self._scale.enabled = self._tunable.question, True
+                self._scale.enabled = True
             await self._app.wait.frames()
         self._scale.visible, self._status.text = False, f"{self._saved} saved"
         return None
