@@ -17,6 +17,7 @@ import numpy as np
 from frame_time import milliseconds
 
 import otolith as ot
+from otolith.tracking import Fusion
 
 AHEAD = 0, 1.5, -2
 ROUNDS = 3
@@ -81,6 +82,10 @@ def in_background(name, **options):
     )
 
 
+def panorama(app, folder):
+    app.scene.sky.panorama = np.ones((512, 1024, 3))
+
+
 def task(app, folder):
     app.task(app.wait.seconds(0.1))
 
@@ -106,8 +111,11 @@ CASES = {
     "effects": effects,
     "water": lambda app, folder: app.add_water(1, (0, 1, -2)),
     "your own GLSL": glsl,
+    "a group": lambda app, folder: ot.Group([add(app)]),
     "a task": task,
     "a logged value": lambda app, folder: app.recorder.log(value=1),
+    "a panorama, made in the frame": panorama,
+    "a Fusion, made in the frame": lambda app, folder: Fusion(),
     "scene.load, a character": lambda app, folder: app.scene.load(folder / "character.glb").play(),
     "scene.load, 2,000 meshes": lambda app, folder: app.scene.load(folder / "meshes.glb"),
     "scene.load, one large mesh": lambda app, folder: app.scene.load(folder / "large.glb"),

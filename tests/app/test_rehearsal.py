@@ -16,7 +16,7 @@ app = ot.App()
 with app.start(Worn(render=False)), event.install_recorder("numba:compiler_lock") as loaded:
     before = set(sys.modules)
     for name, use in CASES.items():
-        if "," not in name:  # the others need a model's file
+        if "," not in name:  # the others read a file, or are known to be slow
             use(app, None)
             for _ in range(3):
                 app.step()

@@ -15,6 +15,7 @@ from otolith.interaction import Hands
 from otolith.interaction.water import Water
 from otolith.player import Comfort, PlayerMotion
 from otolith.scene import Scene
+from otolith.scene.group import Group
 
 _MODULES = (
     *("app.recorder", "app.tasks", "interaction.grip", "interaction.reach"),
@@ -28,7 +29,7 @@ def rehearse() -> None:
         importlib.import_module(f"otolith.{name}")
     Image.preinit()
     scene = Scene()
-    scene.add(plane(), solid=True)
+    Group([scene.add(plane(), solid=True)])
     scene.physics.hinge(scene.add(box(), mass=1))
     Water(
         scene, Hands(scene, PlayerMotion(scene, Comfort())), 1, (0, 0, 0),
