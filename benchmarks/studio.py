@@ -15,7 +15,7 @@ import numpy as np
 import otolith as ot
 from otolith.demos import dolphins
 from otolith.tuning import Tuner
-from otolith.tuning.studio.studio import Studio
+from otolith.tuning.studio import Studio
 
 
 class Watched(ot.Headless):

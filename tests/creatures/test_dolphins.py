@@ -80,11 +80,18 @@ def test_one_that_is_called_comes_and_stays_until_it_is_dismissed(app, slowest):
     ways, speeds = np.hsplit(np.array(seen[450:]), [3])
     distances = np.linalg.norm(ways, axis=1)
     assert 1.2 < distances.min() < 2.8 and distances.max() < 4.6 + 0.6 * slowest
-    assert (ways[:, 0] - ways[:, 2] > 0).all()  # on the side from which it was called
+    assert (ways[:, 2] < 0).all()  # in front
     assert speeds.min() > slowest - 1e-6 and dolphin.activity == "called"
     dolphin.dismiss()
     furthest = max(dolphin.node.position.distance(HEAD) for _ in frames(app, 7))
     assert furthest > 8 and dolphin.activity != "called"
+
+
+def test_one_that_is_called_by_someone_facing_the_wall_keeps_its_distance(app):
+    dolphin = Pod(app, pool=Pool(10, 0, 7, (0, 6)))[0]
+    dolphin.call()
+    distances = [dolphin.node.position.distance(HEAD) for _ in frames(app, 40)][450:]
+    assert 1.3 < min(distances) < 2
 
 
 def test_a_call_is_heard_from_where_the_dolphin_is(app):

@@ -19,6 +19,8 @@ Method = Literal["bayesian", "genetic"]
 Seed = Annotated[int, Parameter(validator=validators.Number(gte=0, lt=2**63))]
 
 _DEFAULTS, _NO_CROWD = SessionOptions(), CrowdOptions()
+_HOW = """Point to select, show a thumb up or down to rate, and wave to dismiss.
+In a window: click to select, and press 2 for thumbs up or 1 for thumbs down."""
 
 
 def tune(
@@ -57,7 +59,7 @@ def tune(
         return
     name, build = _find(target, arguments, dolphins=3)
 
-    from otolith.tuning.studio.studio import Studio
+    from otolith.tuning.studio import Studio
 
     launch, tunable = options.launch(), build()
     sitting = sitting or Path(f"{name}.sitting.json")
@@ -65,12 +67,9 @@ def tune(
     _check_output(output, sitting)
     tuner = _resume(tunable, sitting, method) or _begin(tunable, method, seed)
     with Studio(tunable, tuner, export_to=output, save_to=sitting), launch.applied():
-        print(f"Point to select, thumbs up or down to rate, and wave to dismiss.\n{_ON_A_DESKTOP}")
+        print(_HOW)
         tunable.app.run()
     print(f"{len(tuner.judgements)} rated so far, in {sitting}. Run this again to go on.")
-
-
-_ON_A_DESKTOP = "In a window: click to select, and press 2 for thumbs up or 1 for thumbs down."
 
 
 def _find(

@@ -4,7 +4,7 @@ from otolith.tuning.background import BackgroundTuner
 from otolith.tuning.files import load_values
 from otolith.tuning.judgement import Candidate, Judgement
 from otolith.tuning.parameter import Parameter
-from otolith.tuning.studio.tunable import Subject, Tunable
+from otolith.tuning.tunable import Subject, Tunable
 from otolith.tuning.tuner import Tuner
 
 __all__ = [

@@ -8,9 +8,9 @@ import pytest
 import otolith as ot
 from otolith.demos import dolphins
 from otolith.testing import User
-from otolith.testing.widgets import place_of
+from otolith.testing.widgets import find, place_of
 from otolith.tuning import Parameter, Tunable, Tuner, load_values
-from otolith.tuning.studio.studio import Studio
+from otolith.tuning.studio import Studio
 from tests.rigs.screen import focus_window, xdotool
 
 PARAMETERS = [
@@ -34,9 +34,11 @@ class Visit:
         self.subjects, self.result = tunable.subjects, folder / "result.json"
         self.tuner, self.file = tuner or Tuner(tunable.parameters, seed=0), folder / "sitting.json"
         studio = Studio(tunable, self.tuner, export_to=self.result, save_to=self.file)
-        self.studio, self.rows = stack.enter_context(studio), studio.menu.rows
+        self.studio, self.sliders = stack.enter_context(studio), studio.menu.sliders
         device = stack.enter_context(tunable.app.start(device or ot.Headless(render=False)))
         self.user = User(tunable.app, device)
+        if len(self.subjects) == 1:
+            self.user.click("Parameters")
 
     @property
     def shown(self):
@@ -49,6 +51,8 @@ class Visit:
     def pick(self, index, **options):
         self.user.gesture("point", self.subjects[index].node, **options)
         assert self.studio.selected is self.subjects[index]
+        if not self.sliders.panel.visible:
+            self.user.click("Parameters")
 
 
 @pytest.fixture
@@ -111,7 +115,7 @@ def test_a_finger_that_only_sweeps_over_a_subject_does_not_select_it(visit):
 
 def test_a_wave_skips_a_lone_subject_but_scrubbing_a_slider_is_no_wave(visit):
     it = visit(cubes(1))
-    user, slider = it.user, it.rows["size"].slider
+    user, slider = it.user, it.sliders.sliders["size"]
     user.reach(place_of(slider, 0.5) + (0, 0, 0.4))
     user.click(slider, 0.5)
     user.device.right.trigger = 1
@@ -131,8 +135,8 @@ def test_a_wave_skips_a_lone_subject_but_scrubbing_a_slider_is_no_wave(visit):
 
 def test_a_fingertip_pushes_a_slider_and_the_whole_push_is_one_step_to_undo(visit):
     it = visit(cubes(1))
-    hand, slider, before = it.user.device.right, it.rows["size"].slider, it.shown
-    out = it.studio.menu.panel.world_pose.rotation.apply((0, 0, 1))
+    hand, slider, before = it.user.device.right, it.sliders.sliders["size"], it.shown
+    out = it.sliders.panel.world_pose.rotation.apply((0, 0, 1))
     tip = ot.HandJoints.posed(ot.Pose(), "right", "point")["index-finger-tip"].position
     for value, gap in (0.2, 0.05), (0.2, 0.03), (0.2, 0), (0.5, 0), (0.8, 0), (0.8, 0.05):
         hand.pose = ot.Pose(place_of(slider, value) + out * gap - tip)
@@ -152,38 +156,44 @@ def test_a_lock_holds_for_every_subject_and_every_later_candidate(visit):
     it = visit()
     it.pick(1)
     it.user.click("size", 0.25)
-    it.user.click(it.rows["size"].lock)
+    it.user.click(it.sliders.switches["size"].lock)
     assert [values["size"] for values in it.shown] == [0.25] * 3
     it.user.click("size", 0.75)
     it.user.click("Thumbs up")
     assert [values["size"] for values in it.shown] == [0.75] * 3
     assert it.thumbs[0][0]["size"] == 0.75
     it.pick(0)
-    it.user.click(it.studio.menu.page_rows["Shape"].lock)
+    it.user.click(it.sliders.page_switches["Shape"].lock)
     assert set(it.tuner.locked) == {"size", "corners"}
-    it.user.click(it.studio.menu.page_rows["Shape"].lock)
+    it.user.click(it.sliders.page_switches["Shape"].lock)
     assert not it.tuner.locked
 
 
 def test_isolating_leaves_one_difference_and_ends_with_the_locks_as_they_were(visit):
     it = visit()
     it.pick(0)
-    it.user.click(it.rows["corners"].lock)
+    it.user.click(it.sliders.switches["corners"].lock)
     own, locks = it.shown[0], it.tuner.locked
-    it.user.click(it.rows["size"].isolate)
+    it.user.click(it.sliders.switches["size"].isolate)
     assert it.shown[0] == own
     assert [name for name in own if len({values[name] for values in it.shown}) > 1] == ["size"]
     it.user.click("Motion")
-    it.user.click(it.rows["spin_rate"].isolate)
+    it.user.click(it.sliders.switches["spin_rate"].isolate)
     assert [name for name in own if len({values[name] for values in it.shown}) > 1] == ["spin_rate"]
-    it.user.click(it.rows["spin_rate"].isolate)
+    it.user.click(it.sliders.switches["spin_rate"].isolate)
     assert it.tuner.locked == locks
 
 
 def test_undo_walks_back_through_everything_and_recalls_what_was_rated(visit):
     it, states = visit(), []
     for index, widget in enumerate(
-        ["Thumbs down", it.rows["size"].lock, it.rows["corners"].isolate, "Show best", "Thumbs up"]
+        [
+            "Thumbs down",
+            it.sliders.switches["size"].lock,
+            it.sliders.switches["corners"].isolate,
+            "Show best",
+            "Thumbs up",
+        ]
     ):
         it.pick(index % 3)
         states.append((it.shown, it.tuner.locked, it.thumbs, it.studio.selected))
@@ -198,7 +208,7 @@ def test_undo_walks_back_through_everything_and_recalls_what_was_rated(visit):
 def test_a_sitting_is_on_disk_after_each_rating_and_resumes_with_its_locks_and_undo(visit):
     first = visit()
     first.pick(2)
-    first.user.click(first.rows["corners"].lock)
+    first.user.click(first.sliders.switches["corners"].lock)
     rated = first.shown[2]
     first.user.gesture("thumbs_up")
     second = visit(tuner=Tuner.load(first.file, PARAMETERS))  # the first was never closed
@@ -217,7 +227,7 @@ def test_thumbs_lead_to_what_is_liked_and_the_export_is_what_the_app_then_loads(
     it.user.click("Export best")
     loaded = Tunable(ot.App(), PARAMETERS, file=it.result).add()
     assert len(it.thumbs) == 40 and loaded["size"] > 0.7
-    assert "matters most: size" in it.studio.menu._status.text
+    assert "matters most: size" in it.studio.menu.status.text
     it.user.click("size", 0.1)
     it.user.click("Export this")
     assert load_values(it.result) == it.shown[0] and it.shown[0]["size"] == 0.1
@@ -227,7 +237,7 @@ def test_an_export_that_fails_is_reported_and_the_sitting_goes_on(visit):
     it = visit(cubes(1))
     it.result.mkdir()
     it.user.click("Export best")
-    assert "Cannot write" in it.studio.menu._message.text
+    assert "Cannot write" in it.studio.menu.message.text
     it.user.gesture("thumbs_up")
     assert len(it.thumbs) == 1
 
@@ -254,6 +264,15 @@ def test_frames_go_on_while_the_tuner_thinks(visit):
     assert it.thumbs == [(before[0], True)]
 
 
+def test_the_menu_comes_along_when_the_player_walks_off_but_not_when_they_lean(visit):
+    it = visit()
+    bar, start = it.studio.menu.bar, it.studio.menu.bar.world_position
+    it.user.walk_to((-0.2, 0, -0.3))
+    assert bar.world_position == start
+    it.user.walk_to((3, 0, 2))
+    assert bar.world_position.distance(it.user.app.player.head.position) < 0.9
+
+
 def test_the_studio_outlives_a_cleared_scene(visit):
     it = visit()
     it.pick(0)
@@ -277,19 +296,22 @@ def test_a_mouse_and_keys_do_it_all_in_a_real_window(tmp_path):
 
     tunable, tuner = cubes(), Tuner(PARAMETERS, seed=0)
     app, subjects = tunable.app, tunable.subjects
+    app.scene.sun.shadows, app.scene.background = False, "black"  # a wave needs quick frames
     with Studio(tunable, tuner, export_to=tmp_path / "result.json") as studio:
         with app.start(ot.Desktop(size=(640, 360), samples=1)):
             focus_window(app, 400, 9)
             click_on(subjects[1].node.position)
-            click_on(place_of(studio.menu.rows["corners"].slider, 8))
-            click_on(place_of(studio.menu.rows["corners"].lock))
+            click_on(place_of(find(app, "Parameters")))
+            click_on(place_of(studio.menu.sliders.sliders["corners"], 8))
+            click_on(place_of(studio.menu.sliders.switches["corners"].lock))
             xdotool(app, "keydown 2")
             xdotool(app, "keyup 2")
             click_on(subjects[2].node.position)
             assert studio.selected is subjects[2]
-            for x in (630, 330) * 30:
+            focus_window(app, 330, 60)
+            for pixels in (300, -300) * 30:
                 if studio.selected is not None:
-                    xdotool(app, f"search --name Otolith mousemove --window %1 {x} 60")
+                    xdotool(app, f"mousemove_relative -- {pixels} 0")
         assert studio.selected is None
     assert [(it.candidate.values["corners"], it.thumbs_up) for it in tuner.judgements] == [
         (8, True)

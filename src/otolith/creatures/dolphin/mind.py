@@ -36,7 +36,7 @@ MIND = np.dtype(
 )
 
 _STROLL = 0.6  # m/s above its slowest, so that one whose slowest is 0 still goes places
-_HOVERING = 0.25  # m/s: any slower, and it stops in front of the player and does not circle
+_HOVERING = 0.03  # m/s: any slower, and it stops in front of the player and does not circle
 
 
 @routine
@@ -86,6 +86,9 @@ def pursue(
     if mind.activity == VISITING or mind.activity == CALLED:
         return _attend(agent, mind, traits, pool, head, extra, dt)
     mind.patience, mind.arrived = mind.patience - dt, False
+    if mind.activity == LEAVING:  # even a sluggish one makes way for the next
+        agent.turn_rate, extra = max(agent.turn_rate, 120.0), max(extra, 2.0)
+        agent.acceleration = max(agent.acceleration, 2.0)
     if mind.activity == ESCORTING:
         mate = agents[mind.mate]
         if minds[mind.mate].activity == CALLED:
@@ -115,6 +118,9 @@ def _attend(
     out = traits.personal_space + (radius + 0.3 if radius else 0.9)
     centre = along((head[0], head[1] - 0.1, head[2]), mind.bearing, out)
     centre = inside(pool, centre, agent.reach + radius, 0.6 * agent.reach)
+    if length(between(head, centre)) < out - 0.1:  # the wall is in the way, so it works round
+        inward = math.atan2(head[0] - pool[0], head[2] - pool[1])
+        mind.bearing += steering.clamp(steering.wrapped(inward - mind.bearing), dt)
     way = between(centre, here)
     gap = max(length(way) - radius - 0.4, 0.0)
     mind.arrived = gap < 0.8

@@ -51,24 +51,20 @@ class Dolphin:
         return float(self._pod.agents.state["speed"][self._index])
 
     def call(self) -> None:
-        """It swims up to the player, and stays until it is dismissed."""
+        """It swims up to where the player now faces, and stays until it is dismissed."""
         minds = self._pod._minds
         minds["patience"][minds["activity"] == VISITING] = 0
-        mind, way = minds[self._index], self._place - self._pod._app.player.head.position
+        mind = minds[self._index]
         mind["activity"], mind["patience"] = CALLED, math.inf
-        mind["bearing"] = math.atan2(-way.x, -way.z)
+        mind["bearing"] = math.radians(self._pod._app.player.head.rotation.heading)
 
     def dismiss(self) -> None:
         """It sprints away from the player, and then goes back to its own affairs."""
         mind, pod = self._pod._minds[self._index], self._pod
-        way = self._place - pod._app.player.head.position
-        far = self._place + way.flat.normalized() * 10 + (0, 1, 0)
+        here = ot.Vec3(*pod.agents.positions[self._index].tolist())
+        far = here + (here - pod._app.player.head.position).flat.normalized() * 10 + (0, 1, 0)
         mind["activity"], mind["patience"], mind["sprinting"] = LEAVING, 4.0, 1
         mind["target"] = inside(pod.agents.bounds, far[:], 1.5 * _REACH, _REACH)
-
-    @property
-    def _place(self) -> ot.Vec3:
-        return ot.Vec3(*self._pod.agents.positions[self._index].tolist())
 
 
 class Pod(Sequence[Dolphin]):

@@ -10,7 +10,7 @@ from otolith.devices.browser.link import Visitor
 from otolith.tuning.crowd.page import report_elsewhere
 from otolith.tuning.crowd.study import CrowdStudy
 from otolith.tuning.crowd.visit import Visit
-from otolith.tuning.studio.tunable import Tunable
+from otolith.tuning.tunable import Tunable
 
 
 class CrowdServer(ot.Server):

@@ -11,7 +11,7 @@ from otolith.inputs import Medium
 from otolith.tuning.crowd.database import StorageError
 from otolith.tuning.crowd.study import CrowdStudy, RefusedError, Ticket
 from otolith.tuning.judgement import TOP_RATING
-from otolith.tuning.studio.tunable import Tunable
+from otolith.tuning.tunable import Tunable
 
 T = TypeVar("T")
 

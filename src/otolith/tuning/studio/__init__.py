@@ -1,1 +1,5 @@
-"""Tuning from inside VR: what can be tuned, and the studio in which one person does it."""
+"""Tuning from inside VR, by one person in one sitting."""
+
+from otolith.tuning.studio.studio import Studio
+
+__all__ = ["Studio"]

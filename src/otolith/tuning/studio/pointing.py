@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import otolith as ot
 from otolith.interaction.hands import WorkingHand
-from otolith.tuning.studio.tunable import Subject
+from otolith.tuning.tunable import Subject
 
 _FORGIVENESS = math.radians(4)  # by which a ray may miss something that is small, far or fast
 _DWELL = 0.3  # seconds, since a finger sweeps over things on its way to the menu
-_READING, _AFTER_WORK = 0.7, 1.5  # seconds
+_READING, _AFTER_PRESS = 0.7, 1.0  # seconds
 _MARK = "#ffd43b"
 
 
@@ -43,7 +43,7 @@ class _Habit:
     dwelt_on: int | None = None
     dwelt: float = 0.0
     on_menu: float = 0.0
-    since_work: float = math.inf
+    since_press: float = math.inf
 
 
 class Pointing:
@@ -78,7 +78,8 @@ class Pointing:
 
     def was_working(self, hand: WorkingHand) -> bool:
         """Scrubbing a slider, or hunting along the menu, looks just like a wave."""
-        return self._habits[hand].since_work < _AFTER_WORK
+        habit = self._habits[hand]
+        return habit.on_menu > _READING or habit.since_press < _AFTER_PRESS
 
     def _follow(self, hand: WorkingHand, habit: _Habit, frame: ot.Frame) -> None:
         # The player's aim is the right hand's, unless a mouse or a gamepad has taken it over.
@@ -87,8 +88,8 @@ class Pointing:
         pressed, habit.pressing = pressing and not habit.pressing, pressing
         on_menu = hand.busy or (leads and app.ui.aimed_distance is not None)
         habit.on_menu = (habit.on_menu + frame.dt) * on_menu
-        working = on_menu and (pressing or app.ui.dragging or habit.on_menu > _READING)
-        habit.since_work = 0.0 if working else habit.since_work + frame.dt
+        working = on_menu and (pressing or app.ui.dragging)
+        habit.since_press = 0.0 if working else habit.since_press + frame.dt
 
         found = None
         if self._targets and (hand.place.tracked or pressing) and not (on_menu or hand.held):

@@ -14,7 +14,7 @@ from otolith.tuning.files import AnyPath
 from otolith.tuning.studio.menu import Menu
 from otolith.tuning.studio.moves import Moves, Outcome, Stage
 from otolith.tuning.studio.pointing import Pointing
-from otolith.tuning.studio.tunable import Subject, Tunable
+from otolith.tuning.tunable import Subject, Tunable
 from otolith.tuning.tuner import Tuner
 
 _FIRST_LOOK = 0.5  # seconds before a new candidate can be judged, so two thumbs count as one
@@ -36,7 +36,8 @@ class Studio:
             raise ValueError("The tuner must be made from tunable.parameters")
         if save_to is not None:
             tuner.save(save_to)  # finds out now if it cannot
-        self._app, self._subjects, self._export_to = tunable.app, tunable.subjects, Path(export_to)
+        self._app, self._export_to = tunable.app, Path(export_to)
+        self._subjects = tuple(tunable.subjects)
         self._alone = len(self._subjects) == 1
         self._selected: int | None = 0 if self._alone else None
         self._moves, self._background = Moves(tuner), BackgroundTuner(tuner, save_to=save_to)
@@ -54,17 +55,16 @@ class Studio:
         return None if self._selected is None else self._subjects[self._selected]
 
     def select(self, index: int | None) -> None:
-        """Call one of the tunable's subjects, and let go of the last."""
-        if index == self._selected or self._alone:
+        """Call one of the tunable's subjects, even for a second time, and let go of the last."""
+        if self._alone:
             return
         self._finish_sliding()
         before, self._selected = self.selected, index
-        if before is not None:
+        if before is not None and before is not self.selected:
             before.on_dismiss.emit(before)
         if (subject := self.selected) is not None:
             subject.on_call.emit(subject)
-            node = subject.node
-            self.menu.come_to_player(node.world_position if node and not node.removed else None)
+            self.menu.come_to_player()
         self.menu.show_values(subject)
 
     def rate(self, liked: bool) -> None:
@@ -87,6 +87,7 @@ class Studio:
             stage = self._sliding[0] if self._sliding else self._stage()
             subject.show({name: value})
             self._sliding = stage, name
+            self.menu.explain(name)
 
     def toggle_lock(self, *names: str) -> None:
         self._make(lambda stage: self._moves.toggle_lock(stage, names))
@@ -110,7 +111,7 @@ class Studio:
         self._app.remove_update(self._update)
         self._app.hands.on_gesture.remove(self._read)
         self._pointing.remove()
-        self.menu.panel.remove()
+        self.menu.bar.remove()
         self._background.close()
 
     def __enter__(self) -> Self:
@@ -125,11 +126,10 @@ class Studio:
 
     def _update(self, frame: ot.Frame) -> None:
         app, self._time = self._app, self._time + frame.dt
-        if frame.index == 0 or frame.inputs.events:
-            self.menu.come_to_player()
         self._pointing.update(frame, self._selected)
-        if self._sliding and not app.ui.dragging:
+        if not app.ui.dragging:
             self._finish_sliding()
+            self.menu.follow(frame)
         # A headless run has no real clock to keep, so it waits, and goes the same way each time.
         while self._pending and (self._pending[0].done() or not app.device.personal):
             self._take(self._pending.popleft().result())
@@ -163,7 +163,7 @@ class Studio:
     def _take(self, outcome: Outcome) -> None:
         for index, values in outcome.changes.items():
             self._subjects[index].show(values)
-        if outcome.select is not None:
+        if outcome.select not in (None, self._selected):
             self.select(outcome.select)
         if self._judge_from == math.inf and not self._pending:
             self._judge_from = self._time + _FIRST_LOOK
