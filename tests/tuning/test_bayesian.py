@@ -84,11 +84,24 @@ def test_one_slip_of_the_thumb_does_not_move_the_best():
     assert tuner.best()["p0"] == pytest.approx(before[0], abs=0.04)
 
 
-def test_a_parameter_that_makes_no_odds_stays_where_it_was_set():
-    tuner = Tuner(unit_cube(3), seed=0)
-    tuner.start_from({"p2": 0.9})
-    best = sit(tuner, lambda x: 5 - 5 * abs(x[0] - 0.3) - 5 * abs(x[1] - 0.6), 300, noise=0.3)
-    assert best == pytest.approx([0.3, 0.6, 0.9], abs=0.04)
+def test_a_parameter_that_is_shown_to_make_no_odds_keeps_its_default():
+    tuner = Tuner([*unit_cube(2), Parameter("idle", 0, 1, default=0.9)], seed=0)
+    for x in np.random.default_rng(0).random((400, 3)):
+        stars = 5 * np.exp(-((x[0] - 0.3) ** 2 + (x[1] - 0.6) ** 2) / 0.2)
+        tuner.tell(dict(zip(("p0", "p1", "idle"), x, strict=True)), rating=round(stars))
+    assert point(tuner.best())[:2] == pytest.approx([0.3, 0.6], abs=0.04)
+    assert tuner.best()["idle"] == 0.9
+
+
+def test_a_good_start_is_not_spoilt_by_a_few_noisy_ratings():
+    losses = []
+    for seed, family in enumerate(STANDARD):
+        hidden, tuner = make_taste(family, seed), Tuner(unit_cube(DIM), seed=seed)
+        start = (hidden.optimum + np.random.default_rng(seed).normal(0, 0.07, DIM)).clip(0, 1)
+        tuner.start_from({f"p{index}": it for index, it in enumerate(start)})
+        best = sit(tuner, lambda x, it=hidden: 1.8 + 3.2 * it.score(x)[0], 15, noise=0.7)
+        losses += [hidden.score(start) - hidden.score(best)]
+    assert np.mean(losses) < 0.05
 
 
 def test_a_poor_start_is_given_up():
@@ -112,7 +125,7 @@ def test_with_no_evidence_the_chain_draws_from_the_prior():
     centre, sharpness, _, height = curves.reshape(4, -1)
     matter = height > 0
     assert matter.mean() == pytest.approx(
-        taste.MATTER / (taste.MATTER + taste.DO_NOT_MATTER), abs=0.02
+        taste.MATTER / (taste.MATTER + 4 * taste.DO_NOT_MATTER), abs=0.02
     )
     zones = np.bincount(np.digitize(abs(centre[matter] - 0.5), taste.ZONES[1:3])) / matter.sum()
     assert zones == pytest.approx(np.divide(taste.ZONE_COUNTS, sum(taste.ZONE_COUNTS)), abs=0.02)

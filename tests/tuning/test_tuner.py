@@ -101,6 +101,8 @@ def test_a_saved_sitting_resumes_where_it_was(tuner, tmp_path):
     rate(tuner, 30)
     three = tuner.ask_many(3)
     tuner.tell(three[1], over=three, rater="Zoë")
+    assert tuner.judgements[-1].over == (three[0], three[2])
+    tuner.tell(three[0], over=three[2])
     tuner.lock("rolls")
     tuner.tell(tuner.ask(), thumbs_up=False, rater=7)
     tuner.tell(three[0], rating=1)
@@ -110,7 +112,7 @@ def test_a_saved_sitting_resumes_where_it_was(tuner, tmp_path):
     again = Tuner.load(tmp_path / "sitting.json")
     for fact in "parameters", "method", "seed", "judgements", "locked":
         assert getattr(again, fact) == getattr(tuner, fact)
-    assert again.best() == tuner.best()
+    assert repr(again.best()) == repr(tuner.best())
     assert again.ask() not in [it.candidate for it in again.judgements]
     assert again.undo().judgement.thumbs_up is False
 
@@ -151,7 +153,7 @@ def test_a_wrong_call_is_refused_and_changes_nothing(tuner):
         (lambda: tuner.tell(it, float("nan")), "from 0 to 5"),
         (lambda: tuner.tell(it, True), "thumbs_up=True"),
         (lambda: tuner.tell(it, thumbs_up="no"), "True or False"),
-        (lambda: tuner.tell(it, over=[it]), "at least one other"),
+        (lambda: tuner.tell(it, over=[]), "at least one other"),
         (lambda: tuner.tell({"speed": 1}, 3), "no value for rolls"),
         (lambda: tuner.tell(it.values | {"speed": 6}, 3), "speed must be"),
         (lambda: tuner.lock("motoin"), "Try motion"),
@@ -168,7 +170,8 @@ def test_in_the_background_calls_return_at_once_run_in_order_and_are_saved(tuner
     with BackgroundTuner(tuner, save_to=tmp_path / "sitting.json") as later:
         later.submit(lambda _: gate.wait(30))
         later.tell(values, rating=4)
-        later.lock(at={"speed": 1})
+        later.lock(at=(sliders := {"speed": 1}))
+        sliders["speed"] = 2
         asked = later.ask()
         assert not asked.done() and not tuner.judgements
         gate.set()

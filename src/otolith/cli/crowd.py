@@ -1,7 +1,7 @@
 """The crowd's side of the `tune` command."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -58,21 +58,19 @@ def crowd(
     from otolith.tuning.crowd import CrowdServer, CrowdStudy
 
     parameters = build().parameters
-    try:
-        study = CrowdStudy(
-            location, parameters, name=name, method=method, seed=seed,
-            minutes=options.minutes, look_seconds=options.look_seconds,
-        )  # fmt: skip
-        server = CrowdServer(
-            build, study, max_visitors=options.max_visitors,
-            lan=session.lan, port=session.port, public_url=session.public_url,
-        )  # fmt: skip
-    except ValueError as error:
-        raise OtolithError(error) from None
-    with study, server, suppress(KeyboardInterrupt):
-        print(f"The report, for you alone: {server.report_url}", flush=True)
-        while server.step():
-            pass
+    with ExitStack() as cleanup:
+        try:
+            study = cleanup.enter_context(CrowdStudy(
+                location, parameters, name=name, method=method, seed=seed,
+                minutes=options.minutes, look_seconds=options.look_seconds,
+            ))  # fmt: skip
+            server = CrowdServer(
+                build, study, max_visitors=options.max_visitors,
+                lan=session.lan, port=session.port, public_url=session.public_url,
+            )  # fmt: skip
+        except ValueError as error:
+            raise OtolithError(error) from None
+        server.run()
 
 
 def _write_report(location: str, path: Path) -> None:

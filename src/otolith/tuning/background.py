@@ -1,8 +1,8 @@
 """A tuner on a thread of its own, so that no frame waits for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from otolith.tuning.files import AnyPath
 from otolith.tuning.tuner import Tuner
@@ -11,11 +11,20 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
+def _as_now(argument: object) -> object:
+    """The app may change a dict of values, or a list of them, before the call has its turn."""
+    if isinstance(argument, list):
+        return [_as_now(it) for it in argument]
+    return dict(argument) if isinstance(argument, Mapping) else argument
+
+
 def _queued(
     method: Callable[Concatenate[Tuner, P], T], *, saves: bool = False
 ) -> Callable[Concatenate["BackgroundTuner", P], Future[T]]:
     def queue(self: "BackgroundTuner", /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        return self.submit(lambda tuner: method(tuner, *args, **kwargs), saves=saves)
+        given: Any = [_as_now(it) for it in args]
+        named: Any = {name: _as_now(it) for name, it in kwargs.items()}
+        return self.submit(lambda tuner: method(tuner, *given, **named), saves=saves)
 
     queue.__doc__ = method.__doc__
     return queue

@@ -26,14 +26,14 @@ class Step(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Sitting(msgspec.Struct, Generic[T]):
-    parameters: list[dict[str, str | int | float | None]]
+    parameters: tuple[Parameter, ...]
     method: Method
     seed: int
     steps: list[T]
 
 
 class Result(msgspec.Struct):
-    values: dict[str, int | float]
+    values: Values
 
 
 def write(path: AnyPath, contents: Sitting[msgspec.Raw] | Result) -> None:

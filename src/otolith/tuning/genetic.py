@@ -4,7 +4,8 @@ A generation is a function of the seed and of the 100 judgements before it, whic
 those were of. So a late rating still counts, and there is nothing else to save or to undo.
 """
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -22,26 +23,23 @@ class Genetic:
     def __init__(self, space: Space, seed: int) -> None:
         self._space, self._seed = space, seed
         self._generation = -1
-        self._population = np.empty((0, len(space.names)))
-        self._issued = 0
+        self._queue: Iterator[Values] = iter(())
         self._start: Values = {}
 
     def propose(
         self, judgements: Sequence[Judgement], start: Values, locked: Values, count: int
     ) -> list[Candidate]:
         """The population is in random order, and each is handed out before any is again."""
-        generation, judged = divmod(len(judgements), POPULATION)
+        generation = len(judgements) // POPULATION
         if (generation, start) != (self._generation, self._start):
-            self._population, self._start = self._breed(judgements, generation, start), start
-            self._generation, self._issued = generation, judged
-        first, self._issued = self._issued, self._issued + count
-        candidates = []
-        for index in range(first, first + count):
-            genes = self._space.values(self._population[index % POPULATION])
-            candidates.append(
-                Candidate(genes | locked, generation, {it: genes[it] for it in locked})
-            )
-        return candidates
+            bred = map(self._space.values, self._breed(judgements, generation, start))
+            judged = [_genes(it) for it in _shown(judgements[generation * POPULATION :])]
+            self._queue = itertools.cycle(sorted(bred, key=judged.__contains__))
+            self._generation, self._start = generation, start
+        return [
+            Candidate(genes | locked, generation, {name: genes[name] for name in locked})
+            for genes in itertools.islice(self._queue, count)
+        ]
 
     def best(self, judgements: Sequence[Judgement], start: Values, locked: Values) -> Values:
         """The mean of the fittest: one rating is too noisy to pick a single winner by."""
@@ -84,16 +82,25 @@ class Genetic:
         self, judgements: Sequence[Judgement], rng: np.random.Generator
     ) -> tuple[Array, Array]:
         """The top fifth's genes and their mean ratings. Ties are broken at random."""
-        shown = [it.candidate for it in judgements] + [c for it in judgements for c in it.over]
+        shown = _shown(judgements)
         stars = np.zeros(len(shown))
         stars[: len(judgements)] = _without_bias(judgements)
-        points = [self._space.point(it.values | it.genes) for it in shown]
+        points = [self._space.point(_genes(it)) for it in shown]
         genes, which = np.unique(points, axis=0, return_inverse=True)
         fitness = np.bincount(which, stars) / np.bincount(which)
         count = max(len(judgements) * PARENTS // POPULATION, 1)
         ranked = np.lexsort((rng.random(len(genes)), -fitness))
         top = np.resize(ranked[:count], count)
         return genes[top], np.maximum(fitness[top], 0.01)
+
+
+def _shown(judgements: Sequence[Judgement]) -> list[Candidate]:
+    """The judged candidates in order, and then the losers of choices."""
+    return [it.candidate for it in judgements] + [loser for it in judgements for loser in it.over]
+
+
+def _genes(candidate: Candidate) -> Values:
+    return candidate.values | candidate.genes
 
 
 def _without_bias(judgements: Sequence[Judgement]) -> Array:

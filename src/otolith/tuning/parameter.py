@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from otolith.spatial.checks import number, positive
 
 Array: TypeAlias = NDArray[np.float64]
-Values: TypeAlias = dict[str, float]
+Number: TypeAlias = int | float  # spelt out, so that an int that is read from JSON stays one
+Values: TypeAlias = dict[str, Number]
 
 MAX_PARAMETERS = 500
 
@@ -30,12 +31,12 @@ class Parameter:
     """
 
     name: str
-    low: float
-    high: float
-    step: float | None = None
+    low: Number
+    high: Number
+    step: Number | None = None
     _: KW_ONLY
     group: str | None = None
-    default: float | None = None
+    default: Number | None = None
     about: str = ""
 
     def __post_init__(self) -> None:

@@ -4,7 +4,7 @@ import operator
 import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Self, TypeAlias, get_args
+from typing import Self, TypeAlias, get_args
 
 import msgspec
 
@@ -80,7 +80,7 @@ class Tuner:
         rating: float | None = None,
         *,
         thumbs_up: bool | None = None,
-        over: Iterable[Shown] | None = None,
+        over: Shown | Iterable[Shown] | None = None,
         rater: str | int | None = None,
     ) -> None:
         """Give one of: a `rating` from 0 to 5, a thumb, or the candidates it was chosen `over`.
@@ -91,15 +91,11 @@ class Tuner:
             raise ValueError("Give exactly one of rating, thumbs_up and over")
         if isinstance(rating, bool):
             raise ValueError(f"A rating is from 0 to {TOP_RATING}. Try thumbs_up={rating}.")
-        # The whole group may be given, with the chosen one still in it.
-        others = tuple(self._checked(it) for it in over or () if it is not candidate)
-        if over is not None and not others:
-            raise ValueError("over must hold at least one other candidate")
         judgement = Judgement(
-            self._checked(candidate),
+            chosen := self._checked(candidate),
             None if rating is None else number(rating, "rating", 0, TOP_RATING),
             None if thumbs_up is None else flag(thumbs_up, "thumbs_up"),
-            others,
+            () if over is None else self._losers(chosen, over),
             None if rater is None else str(rater),
         )
         self._take(Step(judgement))
@@ -150,22 +146,19 @@ class Tuner:
 
     def save(self, path: AnyPath) -> None:
         """Write everything, for `Tuner.load`."""
-        parameters = msgspec.to_builtins(list(self.parameters))
         unwritten = self._steps[len(self._written) :]
         self._written += [msgspec.Raw(msgspec.json.encode(it)) for it in unwritten]
-        files.write(path, Sitting(parameters, self.method, self.seed, self._written))
+        files.write(path, Sitting(self.parameters, self.method, self.seed, self._written))
 
     @classmethod
     def load(cls, path: AnyPath, parameters: Iterable[Parameter] | None = None) -> Self:
         """Go on from a saved sitting. Given `parameters`, everything in it must suit those."""
         sitting = files.read(path, Sitting[Step], "Tuner.save")
-        described: list[Any] = sitting.parameters
         try:
-            saved = [Parameter(**it) for it in described]
-            tuner = cls(saved if parameters is None else parameters, sitting.method, sitting.seed)
+            tuner = cls(parameters or sitting.parameters, sitting.method, sitting.seed)
             for step in sitting.steps:
                 tuner._repeat(step)
-        except (ValueError, TypeError) as error:
+        except ValueError as error:
             raise FileError(f"Cannot resume from {path}: {error}") from None
         return tuner
 
@@ -180,10 +173,19 @@ class Tuner:
         values = self._space.checked(it.values, complete=True)
         return replace(it, values=values, genes=self._space.checked(it.genes))
 
+    def _losers(self, chosen: Candidate, over: Shown | Iterable[Shown]) -> tuple[Candidate, ...]:
+        """The whole group may be given, with the chosen one still in it."""
+        group = [over] if isinstance(over, Candidate | Mapping) else over
+        if not (losers := [self._checked(it) for it in group]):
+            raise ValueError("over must hold at least one other candidate")
+        if len(losers) > 1 and chosen in losers:
+            losers.remove(chosen)
+        return tuple(losers)
+
     def _repeat(self, step: Step) -> None:
         """A step from a file is checked as it was when first taken."""
         if it := step.judgement:
-            over = it.over or None
+            over = (it.candidate, *it.over) if it.over else None
             self.tell(it.candidate, it.rating, thumbs_up=it.thumbs_up, over=over, rater=it.rater)
         elif step.locked is not None:
             self._take(Step(locked=self._space.checked(step.locked)))

@@ -106,6 +106,7 @@ def test_a_study_goes_on_as_it_began(study, open_study, location):
     again = open_study(location, None)
     assert (again.design, again.owner_token) == (study.design, study.owner_token)
     assert type(again.issue("ann", "vr").values["rolls"]) is int
+    assert repr(again.design) == repr(study.design)
     for change, said in [
         ({"method": "genetic"}, "method 'bayesian', not 'genetic'"),
         ({"minutes": 2}, "minutes 5.0, not 2"),

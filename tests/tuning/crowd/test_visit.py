@@ -84,7 +84,7 @@ def test_a_rating_is_acknowledged_only_once_it_is_saved(visit, capsys):
     user.wait_until(lambda: user.sees("2"))
     clerk.away = True
     user.click("2")
-    user.wait(3)
+    user.wait(2.5)
     assert "Trying again" in words(user.app) and not study.results().ratings
     clerk.away = False
     user.wait_until(lambda: "1 saved" in words(user.app))

@@ -15,7 +15,7 @@ from otolith.tuning.parameter import Array
 _CHAINS, _SETTLE = 4, 100
 _MOST_DRAWS, _FEWEST_DRAWS = 400, 50  # from each chain
 _WORK = 80_000  # draws times looks. Where there are many looks, the draws differ little.
-_NEGLIGIBLE = 0.002  # stars
+_NEGLIGIBLE = 0.066  # stars, shared equally among the parameters
 
 
 class Final:
@@ -34,7 +34,7 @@ class Final:
         point: Array = max(starts, key=lambda it: climb(it, tastes, plain, region, 2, rng).mean())
         gains = climb(point, tastes, plain, region, 2, rng) - tastes.stars[0]
         losses = (1 - tastes.likings(home) / tastes.likings(point)) @ gains / len(gains)
-        return np.where(losses < _NEGLIGIBLE, home, point)
+        return np.where(losses < _NEGLIGIBLE / len(home), home, point)
 
     def importance(self) -> Array:
         """Shares of the variance that each parameter causes alone, over its whole range."""

@@ -105,7 +105,8 @@ class Bayesian:
     def _region(self, held: Array) -> Region:
         """Doubt is always greatest at the ends. So go only as far as a hint, or a drawn ideal."""
         draws = self._rng.integers(_DRAWS, size=self._size)
-        ideals = self._tastes.curves[0, np.arange(self._size), draws]
+        centres, _, _, heights = self._tastes.curves[:, np.arange(self._size), draws]
+        ideals = np.where(heights > 0, centres, 0.5)
         low, high = np.fmin(ideals, self._hints), np.fmax(ideals, self._hints)
         return self._bounded(low.clip(0, _MARGIN), high.clip(1 - _MARGIN, 1), held)
 

@@ -189,7 +189,8 @@ def _draw_shares(state: _State, hints: Array, rng: Random) -> None:
     shares[0] = rng.beta(middle, side + end)
     shares[1] = rng.beta(side, end) * (1 - shares[0])
     shares[2], shares[3] = 1 - shares[0] - shares[1], rng.beta(good, bad)
-    state.overall[1] = rng.beta(taste.MATTER + matter, taste.DO_NOT_MATTER + len(traits) - matter)
+    idle = (1 + taste.DO_NOT_MATTER) * len(traits) - matter
+    state.overall[1] = rng.beta(taste.MATTER + matter, idle)
 
 
 @routine

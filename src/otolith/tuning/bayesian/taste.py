@@ -22,11 +22,13 @@ Curve: TypeAlias = tuple[float, float, float, float]  # centre, 1 / radius, floo
 TOP_STARS, TOP_DOUBT = 4.9, 0.5  # for the best candidate there is: a mean and a standard deviation
 RANDOM_STARS, RANDOM_DOUBT = 2.0, 0.8  # for a random one
 LOG_DEPTH, LOG_DEPTH_DOUBT = -1.0, 0.7
-MATTER, DO_NOT_MATTER = 2.0, 5.0  # as if so many parameters had been seen to
+# A beta distribution's counts, for the share of parameters that matter. The second is for each
+# parameter that there is: of a few, most matter, and of hundreds, a dozen or so.
+MATTER, DO_NOT_MATTER = 2.0, 5 / 33
 
 # An ideal lies near the middle, to one side, or about an end. How many do which is learned.
 ZONES = 0.0, 0.1, 0.42, 0.8  # their bounds, as distances from the middle
-ZONE_COUNTS = 0.5, 4.0, 0.6
+ZONE_COUNTS = 0.25, 4.0, 0.35
 
 # A value set by hand is a hint. How many of those are about right is learned too.
 GOOD_HINTS, BAD_HINTS, HINT_DOUBT = 1.5, 0.5, 0.09
@@ -112,7 +114,7 @@ def ideal_densities(ideal: float, shares: Array, hint: float) -> tuple[float, fl
 
 @routine
 def draw_radius(rng: Random) -> float:
-    return 0.8 * math.exp(0.45 * rng.standard_normal())
+    return 0.8 * math.exp(0.38 * rng.standard_normal())
 
 
 @routine

@@ -58,7 +58,7 @@ class Populations:
         _insert(connection, medium, generation, tuner.ask_many(size))
 
     def _new_tuner(self, offset: int) -> Tuner:
-        return Tuner(self._design.parameters, self._design.method, self._design.seed + offset)
+        return Tuner(self._design.parameters, self._design.method, self._design.seed ^ offset)
 
 
 def count_ratings(connection: sql.Connection, medium: Medium) -> int:

@@ -4,6 +4,7 @@ import hashlib
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Self
 
 import otolith as ot
 from otolith.devices.browser.link import Visitor
@@ -49,6 +50,11 @@ class CrowdServer(ot.Server):
     def report_url(self) -> str:
         """The owner's link, once it has started. The visitors' link does not lead to it."""
         return self.root + self._report_path
+
+    def __enter__(self) -> Self:
+        super().__enter__()
+        print(f"The report, for you alone: {self.report_url}", flush=True)
+        return self
 
     def __exit__(self, *exception: object) -> None:
         super().__exit__(*exception)

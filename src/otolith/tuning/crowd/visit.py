@@ -35,7 +35,8 @@ class Visit:
         self._saved = 0
         self._pressed: int | None = None
 
-        panel = app.ui.panel(width=1.1, position=(0, 1.3, -1.4))
+        room = app.player.room_node  # so that it goes wherever the visitor does
+        panel = app.ui.panel(width=1.1, text_size=0.04, parent=room, position=(0, 1.3, -1.4))
         panel.rotate(pitch=-20)
         self._words = panel.label("One moment…", align="center")
         self._scale = panel.columns()
@@ -128,6 +129,7 @@ class Visit:
                 print(error, file=sys.stderr)
                 self._status.text = "The study cannot be reached. Trying again…"
                 await self._app.wait.seconds(_RETRY_SECONDS)
+                self._status.text = ""
 
     @property
     def _medium(self) -> Medium | None:
