@@ -101,6 +101,32 @@ def test_a_table_says_what_it_cannot_support_and_shows_a_speed_that_no_head_has(
     assert [(it.rule, it.value) for it in flying.findings] == [("speed", 9)]
 
 
+@pytest.mark.parametrize("space", ["world", "room"])
+@pytest.mark.parametrize("layout", ["columns", "rows"])
+def test_a_table_that_has_the_rig_shows_how_it_moved(tmp_path, space, layout):
+    def report(rig_at):
+        rows = []
+        for t in np.arange(0, 6, 1 / 72):
+            rig, head = rig_at(t), ot.Pose((0.3 * sin(t), 1.7, 0), ot.Quat.from_euler(40 * sin(t)))
+            head = rig @ head if space == "world" else head
+            cells = [",".join(map(str, (*it.position, *it.rotation))) for it in (head, rig)]
+            labelled = f"{t},Main Camera,{cells[0]}\n{t},XR Origin,{cells[1]}"
+            rows.append(labelled if layout == "rows" else f"{t},{','.join(cells)}")
+        names = ["x", "y", "z", "qx", "qy", "qz", "qw"]
+        wide = [f"{part}_{name}" for part in ("head", "rig") for name in names]
+        header = ["time", *(["object", *names] if layout == "rows" else wide)]
+        (tmp_path / "log.csv").write_text("\n".join([",".join(header), *rows]))
+        return audit(tmp_path / "log.csv", convention="openxr")
+
+    rough = report(lambda t: ot.Pose((0, 0, -5 * t), ot.Quat.from_euler(roll=9 * sin(t))))
+    snapping = report(lambda t: ot.Pose((3 * int(t), 0, 0), ot.Quat.from_euler(45 * int(t))))
+    assert {"horizon", "speed"} <= set(rough.by_rule())
+    assert rough.remarks == [f"The head's poses were read as in the {space}."]
+    assert "forced-motion" in rough.unchecked
+    assert not snapping.findings
+    assert snapping.measures["yaw_velocity_rms"] == 0
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [

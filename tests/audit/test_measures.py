@@ -122,7 +122,7 @@ def test_late_tracking_is_a_conflict_and_is_measured():
 def test_lone_jumps_are_taken_out_of_any_glide(jumps, glide, size):
     steps, frames = np.tile((glide, 0.0, 0.0), (300, 1)), [30 * it + 3 for it in sorted(jumps)]
     steps[frames, 1] = size
-    found = remove_jumps(steps, np.arange(300) / 90, 1e-6)
+    found = remove_jumps(steps, np.arange(300) / 90, 1e-6, 0.3)
     assert np.flatnonzero(found).tolist() == frames
     assert np.all(steps == (glide, 0, 0))
 

@@ -143,7 +143,7 @@ def test_the_simulated_user_looks_round_walks_and_works_every_control():
 
 def test_a_seed_gives_the_same_run_and_another_seed_another():
     def heads(seed):
-        return audit(zoo.yard, seconds=3, seed=seed, flow=False).evidence.frames["real"]
+        return audit(zoo.yard, seconds=7, seed=seed, flow=False).evidence.frames["real"]
 
     assert np.array_equal(heads(1), heads(1))
     assert not np.array_equal(heads(1), heads(2))

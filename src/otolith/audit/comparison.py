@@ -40,7 +40,9 @@ class Comparison(NamedTuple):
 
     @property
     def worse(self) -> list[str]:
-        return [change.rule for change in self.changes if change.verdict == "worse"]
+        """The rules that are, but for those with only notes."""
+        changes = (it for it in self.changes if it.after.severity != "note")
+        return [change.rule for change in changes if change.verdict == "worse"]
 
     def __str__(self) -> str:
         from otolith.audit.output.text import comparison

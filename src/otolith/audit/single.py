@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TypeAlias, TypedDict, Unpack
 
 from otolith.app import App
-from otolith.audit.files import from_motion, is_recording, read_recording
 from otolith.audit.live.session import Observation, Program, Session
+from otolith.audit.recordings import is_recording, read_recording
 from otolith.audit.report import Report
 from otolith.audit.rules.policy import Policy
 from otolith.audit.rules.rule import SEVERITIES, Severity
+from otolith.audit.tables import from_motion
 from otolith.audit.trace import LONGEST
 from otolith.audit.verdict import judge
 from otolith.devices import Headless

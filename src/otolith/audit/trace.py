@@ -7,7 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from otolith.errors import FileError
 from otolith.inputs import Gamepad, Inputs, Mouse
+from otolith.tracking.motion.rotations import multiply, rotate
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
@@ -45,6 +47,17 @@ FRAME = np.dtype(
 )
 
 
+class Detail(enum.IntEnum):
+    """How much an input tells. Each has all that those before it have."""
+
+    HEAD = 0
+    RIG = 1
+    """With it, real motion and artificial motion can be told apart."""
+    FRAMES = 2
+    """The controls, the eyes, and what was drawn when."""
+    SCENE = 3
+
+
 class Control(enum.IntEnum):
     """Bits of `controls`. The hands' triggers, grips and buttons have those above these."""
 
@@ -61,19 +74,42 @@ HAND_CONTROLS = {
 @dataclass
 class Trace:
     frames: Rows
-    has_rig: bool = True
-    """Without one, real motion and artificial motion cannot be told apart."""
+    detail: Detail = Detail.FRAMES
     ipd: float | None = None
     """The wearer's, where it is known."""
     latency: float = 0.0
-    """What was added to tracking on purpose, where that is not to be seen in `frames`."""
+    """What was added to tracking on purpose, which a still head would not show."""
     lines: list[str] = field(default_factory=lambda: [""])
     """Of the user's code, as "file:number"."""
     remarks: list[str] = field(default_factory=list)
 
     @property
+    def has_rig(self) -> bool:
+        return self.detail >= Detail.RIG
+
+    @property
     def duration(self) -> float:
         return float(self.frames["time"][-1])
+
+
+def check(frames: Rows, path: object) -> None:
+    if len(frames) < 2:
+        raise FileError(f"{path} has fewer than two frames, so there is nothing to audit.")
+    times = frames["time"]
+    if not all(np.isfinite(frames[it]).all() for it in ("time", "rig", "scale", "tracked")):
+        raise FileError(f"{path} is damaged (a time or a pose is NaN). Use another copy of it.")
+    if times[0] < 0 or (np.diff(times) < 0).any():
+        raise FileError(f"{path} is damaged (its clock goes back). Use another copy of it.")
+    if times[-1] > LONGEST:
+        raise FileError(f"{path} lasts {times[-1] / 3600:.0f} hours. An audit takes up to 24.")
+
+
+def in_room(heads: Floats, rigs: Floats, scales: Floats | float = 1.0) -> Floats:
+    """From poses in the world."""
+    back = rigs[:, 3:] * (-1, -1, -1, 1)
+    return np.hstack(
+        [rotate(back, heads[:, :3] - rigs[:, :3]) / scales, multiply(back, heads[:, 3:])]
+    )
 
 
 def held_controls(inputs: Inputs) -> int:

@@ -12,8 +12,10 @@ from otolith.audit.report import Finding, Report
 from otolith.audit.rules import RULES
 from otolith.audit.rules.policy import Policy
 from otolith.audit.rules.rule import Breach, Rule
+from otolith.audit.trace import Detail
 
-_NO_RIG = "A motion table does not tell real motion from artificial, nor say what was drawn when."
+_NO_RIG = "The head alone does not tell real motion from artificial. Log the rig's pose too."
+_NO_FRAMES = "A motion table does not say what the player asked for, or what was drawn when."
 _NO_SCENE = "It needs the scene: give the app too, as in otolith audit FILE APP.py."
 _NO_FLOW = "It needs the scene, and flow was turned off."
 _FLAT = "It was shown on a flat screen."
@@ -45,7 +47,7 @@ def judge(name: str, observation: Observation, policy: Policy, is_app: bool) -> 
             finding = _finding(rule, breach, trace.lines, waiver)
             (report.waived if waiver else report.findings).append(finding)
     report.findings.sort(key=lambda it: it.start)
-    if trace.has_rig and not is_app:
+    if trace.detail == Detail.FRAMES and not is_app:
         report.remarks.append(_NO_TRUTH)
     if is_app and np.sum(size(evidence.real[:, ANGULAR]) > 10) < RATE / 2:
         report.remarks.append(_STILL)
@@ -53,10 +55,10 @@ def judge(name: str, observation: Observation, policy: Policy, is_app: bool) -> 
 
 
 def _why_not(rule: Rule, evidence: Evidence, is_app: bool) -> str | None:
-    if rule.needs == "scene" and not evidence.sightings:
+    if rule.needs == Detail.SCENE and not evidence.sightings:
         return _NO_FLOW if is_app else _NO_SCENE
-    if rule.needs == "rig" and not evidence.trace.has_rig:
-        return _NO_RIG
+    if evidence.trace.detail < rule.needs < Detail.SCENE:
+        return _NO_RIG if rule.needs == Detail.RIG else _NO_FRAMES
     if rule.id == "stereo-scale" and not (is_app or evidence.frames["spacing"].any()):
         return _FLAT
     return None

@@ -1,5 +1,6 @@
 """The simulated user's body in the room. Each action is a generator that yields once a frame."""
 
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
@@ -13,6 +14,11 @@ Action: TypeAlias = Iterator[None]
 
 _RESTING: dict[Side, Vec3] = {"left": Vec3(-0.2, -0.4, -0.25), "right": Vec3(0.2, -0.4, -0.25)}
 _AT_EASE = Quat.from_euler(pitch=-50)
+
+
+def together(*actions: Action) -> Action:
+    for _ in itertools.zip_longest(*actions):
+        yield
 
 
 class Figure:
@@ -32,10 +38,12 @@ class Figure:
         return self._eyes + self.place + _RESTING[side]
 
     def take_pose(self) -> None:
-        """Nobody keeps quite still."""
+        """Nobody keeps still, and a head that did would show no fault of tracking."""
         time, (yaw, pitch, roll) = self.time, self.gaze
         facing = Quat.from_euler(
-            yaw + 0.4 * math.sin(1.3 * time), pitch + 0.3 * math.sin(1.9 * time), roll
+            yaw + 5 * math.sin(2.7 * time) + 2 * math.sin(1.1 * time),
+            pitch + 2 * math.sin(1.9 * time),
+            roll,
         )
         sway = 0.003 * math.sin(0.9 * time), 0.0, 0.004 * math.sin(1.4 * time)
         eyes = self._eyes + self.place + sway + facing.apply(NECK_TO_EYES) - NECK_TO_EYES

@@ -46,13 +46,19 @@ class Probe:
         self._blame.enter_engine()
 
     def resume(self) -> None:
+        self._app.remove_update(self._after_updates)  # so that it stays the last
+        self._app.update(self._after_updates)
+        self._stopwatch.start()
+
+    def _after_updates(self, _: object) -> None:
+        self._cost += self._stopwatch.read()
         self._stopwatch.start()
 
     def present(self, view: View, real: Head, missed: int) -> None:
         app, player, frame, blame = self._app, self._app.player, self._app.frame, self._blame
         assert frame
         if frame.index >= _WARMING_UP:
-            cost = self._cost + self._stopwatch.read()
+            cost = self._cost + self._stopwatch.read_work()
             self._costs.append(min(cost, self.usual_cost) if blame.is_tracing else cost)
         blame.stop()
 
@@ -89,6 +95,7 @@ class Probe:
         self._stopwatch.start()
 
     def finish(self) -> tuple[Trace, Sightings | None]:
+        self._app.remove_update(self._after_updates)
         self._blame.stop()
         self._pack()
         trace = Trace(np.concatenate(self._parts), lines=list(self._blame.lines))

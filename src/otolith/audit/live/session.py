@@ -10,10 +10,10 @@ from typing import NamedTuple, TypeAlias
 
 from otolith.app import App, Launch
 from otolith.app.scripts import run_script, script_traceback
-from otolith.audit.files import read_recording
 from otolith.audit.live.probe import Probe
 from otolith.audit.live.stand_ins import Bench, Enough, Rerun
 from otolith.audit.live.visitor import Visitor
+from otolith.audit.recordings import read_recording
 from otolith.audit.sight.sightings import Sightings
 from otolith.audit.trace import Trace
 from otolith.devices import Headless
@@ -119,6 +119,7 @@ class Session:
 def _finish_bench(bench: Bench, trace: Trace) -> str:
     frames, visitor = trace.frames, bench.visitor
     frames["lost"] *= ~frames["unknown"] | (visitor is not None)  # a file's gaps are not the app's
+    trace.latency = bench.faults.latency if bench.faults else 0.0
     wanted = min(bench.seconds, bench.motion.duration if bench.motion else math.inf)
     if trace.duration < wanted - 0.1:
         trace.remarks.append(f"The app ended after {trace.duration:.1f} s of {wanted:g}.")

@@ -1,7 +1,7 @@
 """The time that an app takes, without the time that other programs take from it."""
 
 import sys
-from time import perf_counter, thread_time
+from time import perf_counter, process_time, thread_time
 
 if sys.platform == "win32":
 
@@ -26,6 +26,12 @@ class Stopwatch:
 
     def start(self) -> None:
         self._waits, self._wall, self._cpu = _waits(), perf_counter(), thread_time()
+        self._all_threads = process_time()
 
     def read(self) -> float:
         return thread_time() - self._cpu if _waits() == self._waits else perf_counter() - self._wall
+
+    def read_work(self) -> float:
+        """For code that waits only for its own threads, as physics does."""
+        wall = perf_counter() - self._wall
+        return wall if sys.platform == "win32" else min(wall, process_time() - self._all_threads)

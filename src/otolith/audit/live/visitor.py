@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from otolith.app import App
 from otolith.audit.live.caution import Caution
-from otolith.audit.live.figure import Action, Figure
+from otolith.audit.live.figure import Action, Figure, together
 from otolith.devices import Headless
 from otolith.inputs import NO_HAND
 from otolith.spatial import ZERO, Pose, Quat, Vec3
@@ -79,33 +79,30 @@ class Visitor:
         self._player.on_bump(lambda _: setattr(self, "_bumps", self._bumps + 1))
         buttons, keys = itertools.cycle(_BUTTONS), _in_turn(self._keys)
         controls = _in_turn(lambda: filter(_may_be_pressed, widgets.in_view(self._app)))
-        yield from me.look(about(12), -3)
-        yield from me.look(about(-10), 2)
-        yield from me.look(0)
+        yield from me.wait(about(1.3))
         for side in itertools.cycle((1, -1)):
             start = self._player.feet
             yield from self._go_out()
             yield from self._turn(side)
-            yield from self._look_round(side)
-            yield from me.hold(next(buttons), about(1.3))
+            yield from together(self._look_round(side), self._press(buttons, 2))
             if home := me.time < _FIRST_ROUNDS or self._random.random() < 0.5:
                 yield from self._go_back(start)
+            yield from together(self._step(Vec3(0, 0, -1.0), not home), self._press(buttons, 2))
             for widget in filter(None, itertools.islice(controls, 2)):
                 yield from self._click(widget)
-            for control in filter(
-                None, [*itertools.islice(buttons, 3), *itertools.islice(keys, 3)]
-            ):
-                yield from me.hold(control, about(1.0))
-            yield from self._step(Vec3(0, 0, -1.0), heeds_walls=not home)
-            yield from self._step(Vec3(side * about(0.5), about(-0.15), 0), heeds_walls=True)
             for way in (side, 0), (-side, 0):
                 yield from self._slide(way, 1.2)
                 yield from me.wait(0.8)
+            aside = Vec3(side * about(0.5), about(-0.15), 0)
+            yield from together(self._step(aside, heeds_walls=True), self._press(keys, 3))
             for up in 1, -1:
                 yield from me.push("right", (0, up), 0.7)
                 yield from me.wait(0.6)
-            yield from me.hold(next(buttons), about(1.0))
-            yield from me.wait(about(2.0))
+            yield from me.wait(about(1.5))
+
+    def _press(self, controls: Iterator[str | None], count: int) -> Action:
+        for control in filter(None, itertools.islice(controls, count)):
+            yield from self._figure.hold(control, self._about(1.2))
 
     def _look_round(self, side: int) -> Action:
         me, about = self._figure, self._about
@@ -123,7 +120,7 @@ class Visitor:
 
     def _go_out(self) -> Action:
         if self._app.comfort.move != "teleport":
-            yield from self._slide((0, 1), self._about(3.5))
+            yield from self._slide((0, 1), self._about(4.2))
             yield from self._figure.wait(0.4)
             return
         caution, uniform = self._caution, self._random.uniform
@@ -142,7 +139,7 @@ class Visitor:
             return
         if self._app.comfort.move != "teleport":
             ahead = player.head.forward.flat
-            yield from self._slide((0, -1), 4.0, lambda: ahead.dot(player.feet - start) <= 0)
+            yield from self._slide((0, -1), 5.0, lambda: ahead.dot(player.feet - start) <= 0)
             yield from self._figure.wait(0.4)
             return
         yaw = Quat.facing(way + self._figure.place - self._figure.hand_at("left").flat).heading

@@ -12,7 +12,7 @@ from otolith.audit.measures.steps import ANGULAR, LEVEL, LINEAR, YAW, steps_of
 from otolith.audit.measures.vection import Vection, change_of
 from otolith.audit.measures.vestibular import Conflict, conflict_of
 from otolith.audit.sight.sightings import Sightings
-from otolith.audit.trace import Control, Flags, Floats, Rows, Trace
+from otolith.audit.trace import Control, Detail, Flags, Floats, Rows, Trace
 from otolith.tracking.motion.rotations import rotate
 
 DARK = 0.9
@@ -119,7 +119,7 @@ class Evidence:
         if not self.sightings:
             return np.zeros((len(self.times), 6))
         rows = self.sightings.rows
-        vection = (rows["share"] > 0.15) & (rows["of_scene"] > 0.5) & (rows["coherence"] > 0.9)
+        vection = rows["surrounds"] & (rows["of_scene"] > 0.5) & (rows["coherence"] > 0.9)
         implied = median_filter(rows["implied"] * vection[:, None], (3, 1), mode="mirror")
         still = ~maximum_filter1d(self.rig.any(axis=1) | self.pushed.any(axis=1), RATE // 2)
         columns = [np.interp(self.times, rows["time"], it) * still for it in implied.T]
@@ -145,6 +145,8 @@ class Evidence:
         return np.asarray(seen < 0.5 * own - 1e-7)
 
     def _asked_for(self, part: slice, sticks: int, setting: str, least: float) -> Flags:
+        if self.trace.detail < Detail.FRAMES:  # the benefit of the doubt
+            return np.ones(len(self.times), bool)
         controls = self.held("controls")
         by_the_engine = (controls & sticks > 0) & self.held(setting) & ~self.held("cut")
         asked = answers_to_controls(self.carried[:, part], controls, least)

@@ -9,7 +9,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import median_filter
 
+from otolith.audit.measures.series import runs, size
 from otolith.audit.trace import Flags, Floats, Rows
 from otolith.jit import kernel, routine
 from otolith.spatial.kernels import V3, V4, add, dot, multiply, rotate, times
@@ -18,7 +20,8 @@ LINEAR, ANGULAR = slice(0, 3), slice(3, 6)
 LEVEL, YAW, TILT = slice(0, 3, 2), slice(4, 5), slice(3, 6, 2)
 
 _STANDS_OUT = 4.0  # times the usual step of its neighbours
-_QUICK, _SERIES = 0.18, 4  # seconds apart, and how many. A held stick may snap every 0.2 s.
+_SERIES = 4
+_QUICK = 0.3, 0.18  # seconds between the moves of one, and the turns. Sticks may snap at 0.2.
 _NOTHING = 2e-6  # metres or degrees, which rounding can make
 _HEAD_JUMP = 0.25, 20.0  # metres and degrees in a frame
 
@@ -45,44 +48,31 @@ def steps_of(frames: Rows) -> Steps:
     for steps in rig, pushed, tracked, real:
         steps[resumed] = 0
     jumped = np.zeros(len(frames), bool)
-    for part, least in zip((LINEAR, ANGULAR), _HEAD_JUMP, strict=True):
-        jumped |= remove_jumps(rig[:, part], time, _NOTHING)
-        remove_jumps(tracked[:, part], time, least)
+    for part, least, quick in zip((LINEAR, ANGULAR), _HEAD_JUMP, _QUICK, strict=True):
+        jumped |= remove_jumps(rig[:, part], time, _NOTHING, quick)
+        remove_jumps(tracked[:, part], time, least, 0.0)
         if real is not tracked:
-            remove_jumps(real[:, part], time, least)
+            remove_jumps(real[:, part], time, least, 0.0)
     return Steps(rig, pushed, tracked, real, jumped)
 
 
-@kernel
-def remove_jumps(steps: Floats, time: Floats, least: float) -> Flags:
-    """In place, and says where they were. A step of less than `least` is never one."""
-    count = len(steps)
-    sizes = np.sqrt((steps * steps).sum(axis=1))
-    jumps, usual = np.zeros(count, np.bool_), np.zeros(count, np.int64)
-    for frame in range(count):
-        if sizes[frame] > least:
-            first = max(min(frame - 2, count - 5), 0)
-            around = sizes[first : first + 5]
-            for other in range(len(around)):  # find their median
-                if (
-                    (around < around[other]).sum()
-                    <= len(around) // 2
-                    < (around <= around[other]).sum()
-                ):
-                    usual[frame] = first + other
-            jumps[frame] = sizes[frame] > _STANDS_OUT * sizes[usual[frame]] + least
-
-    found, before, start = np.flatnonzero(jumps), steps.copy(), 0
-    for stop in range(1, len(found) + 1):
-        if stop == len(found) or time[found[stop]] - time[found[stop - 1]] > _QUICK:
-            for index in range(start, stop):
-                frame = found[index]
-                steps[frame] = before[usual[frame]]
-                if stop - start >= _SERIES and index > start:
-                    since, jumps[frame] = found[index - 1] + 1, False
-                    extra = (before[frame] - steps[frame]) / (frame + 1 - since)
-                    steps[since : frame + 1] += extra
-            start = stop
+def remove_jumps(steps: Floats, time: Floats, least: float, quick: float) -> Flags:
+    """In place, and says where they were. A step of less than `least` is never one. Those of a
+    series that come within `quick` seconds of each other are spread out instead."""
+    sizes = size(steps)
+    jumps = sizes > least
+    if jumps.any():
+        jumps &= sizes > _STANDS_OUT * median_filter(sizes, 5, mode="mirror") + least
+    found = np.flatnonzero(jumps)
+    around = np.clip(found - 2, 0, max(len(steps) - 5, 0))[:, None] + np.arange(min(len(steps), 5))
+    middle = np.argsort(sizes[around])[:, (around.shape[1] - 1) // 2]
+    usual = steps[around[np.arange(len(found)), middle]]
+    extra, steps[found] = steps[found] - usual, usual
+    for first, last in runs(np.diff(time[found]) <= quick):
+        for index in range(first + 1, last + 1) if last - first + 1 >= _SERIES else ():
+            since, frame = found[index - 1] + 1, found[index]
+            steps[since : frame + 1] += extra[index] / (frame + 1 - since)
+            jumps[frame] = False
     return jumps
 
 

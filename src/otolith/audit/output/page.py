@@ -6,6 +6,7 @@ from functools import partial
 from otolith.audit.comparison import compare
 from otolith.audit.output import pictures, plots, text, words
 from otolith.audit.report import Report, Result
+from otolith.audit.trace import Detail
 from otolith.reports import plot, render
 
 _MOST_OF_A_RULE = 6
@@ -20,6 +21,7 @@ def page(report: Report, before: Result | None) -> str:
     if it.trace.has_rig:
         drawn["vection"] = plot(partial(plots.vection, it), "Vection over time", (9, 5.5))
         drawn["conflict"] = plot(partial(plots.conflict, it), "Conflict and dose", (9, 4))
+    if it.trace.detail >= Detail.FRAMES:
         drawn["frames"] = plot(partial(plots.frame_times, it), "Frame times", (9, 2))
     if it.sightings:
         drawn["flow"] = plot(partial(plots.flow, it), "Optic flow over time", (9, 3.5))

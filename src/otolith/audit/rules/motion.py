@@ -6,7 +6,7 @@ import numpy as np
 
 from otolith.audit.measures.evidence import Evidence
 from otolith.audit.measures.series import RATE, blurred, mean_over, runs, size, slope
-from otolith.audit.measures.steps import ANGULAR, LINEAR
+from otolith.audit.measures.steps import ANGULAR, LEVEL, LINEAR
 from otolith.audit.measures.vection import as_kinds, change_of
 from otolith.audit.rules.rule import (
     TERENZI,
@@ -15,17 +15,20 @@ from otolith.audit.rules.rule import (
     Limits,
     beyond,
     commonest,
+    during,
     rule,
     span,
     spells,
 )
-from otolith.audit.trace import Floats
+from otolith.audit.trace import Detail, Floats
 
+_DROP = 1.2  # seconds, in which one step or a fall from a ledge is over
 _YAW_THRESHOLD = "Grabherr et al. 2008, the least that is felt"
 
 
 @rule(
     "Keep the horizon level: ride without tilt=True, so that the vehicle leans and not the view.",
+    needs=Detail.RIG,
     warning=Limit(1.66, "°", "Suri and Clark 2020, the least tilt that is felt"),
     error=Limit(4, "°"),
     scenery=Limit(2, "°/s"),
@@ -87,6 +90,7 @@ def forced_motion(it: Evidence, limits: Limits) -> Iterator[Breach]:
 
 @rule(
     "Move people the way that they face. For the stick, set Comfort(strafe=False).",
+    needs=Detail.RIG,
     warning=Limit(0.25, "m/s"),
     error=Limit(0.89, "m/s", TERENZI),
     strafing=Limit(2.0, "m/s"),
@@ -105,8 +109,7 @@ def lateral_motion(it: Evidence, limits: Limits) -> Iterator[Breach]:
         it.times, forced * ~it.moved_by_request, limits["warning"], limits["error"],
         "The view slides sideways at {}.", seconds=1, gap=2, lines=lines,
     ):  # fmt: skip
-        spell = slice(*np.searchsorted(it.times, (breach.start, breach.end)))
-        if np.mean(forced[spell] > 0) > 0.5:
+        if np.mean(forced[during(it.times, breach)] > 0) > 0.5:
             yield breach
     for breach in beyond(
         it.times, strafing, limits["error"], limits["strafing"],
@@ -117,6 +120,7 @@ def lateral_motion(it: Evidence, limits: Limits) -> Iterator[Breach]:
 
 @rule(
     "Keep the ground level, teleport people up stairs and lifts, and leave out head bob.",
+    needs=Detail.RIG,
     warning=Limit(0.25, "m/s"),
     error=Limit(1.5, "m/s"),
     bob=Limit(0.03, "m/s"),
@@ -124,8 +128,10 @@ def lateral_motion(it: Evidence, limits: Limits) -> Iterator[Breach]:
 def vertical_motion(it: Evidence, limits: Limits) -> Iterator[Breach]:
     rising, lines, bob = it.carried[:, 1], it.held("moved_by"), limits["bob"]
     speed = np.abs(rising)
-    for spell in spells(it.times, speed > bob.value, 0.5, gap=0.7):
-        moving = speed[spell] > bob.value
+    # A path that they steer may wander a little, as flying where one looks does.
+    bobbing = speed > np.maximum(bob.value, 0.07 * size(it.carried[:, LEVEL]) * it.moved_by_request)
+    for spell in spells(it.times, bobbing, 0.5, gap=0.7):
+        moving = bobbing[spell]
         if np.count_nonzero(np.diff(rising[spell][moving] > 0)) >= 3:
             value = float(np.quantile(speed[spell][moving], 0.9))
             grave = value > limits["error"].value
@@ -139,13 +145,14 @@ def vertical_motion(it: Evidence, limits: Limits) -> Iterator[Breach]:
         it.times, mean_over(0.3, speed), limits["warning"], limits["error"],
         "The view rises or falls at {}.", seconds=0.2, gap=0.4, lines=lines,
     ):  # fmt: skip
-        brief = breach.end - breach.start < 1.2  # one step, or a drop from a ledge
+        climb = np.maximum(rising[during(it.times, breach)], 0).sum() / RATE
+        brief = breach.end - breach.start < _DROP and climb < 0.45  # one step, or a drop
         yield breach._replace(severity="note") if brief else breach
 
 
 @rule(
     "Keep to the speeds of real walking and running, and teleport for long distances.",
-    needs="head",
+    needs=Detail.HEAD,
     warning=Limit(3, "m/s", "So, Lo and Ho 2001, from which nausea rises"),
     error=Limit(6, "m/s"),
     turning=Limit(180, "°/s"),
@@ -168,6 +175,7 @@ def speed(it: Evidence, limits: Limits) -> Iterator[Breach]:
 
 @rule(
     "Change speed at once, or behind a blink, and then hold it. Go straight.",
+    needs=Detail.RIG,
     warning=Limit(0.7, "m/s²", TERENZI),
     error=Limit(3, "m/s²"),
     seconds=Limit(0.75, "s"),
@@ -176,7 +184,11 @@ def acceleration(it: Evidence, limits: Limits) -> Iterator[Breach]:
     """It is the time spent accelerating that counts, since a change at once is the gentlest."""
     if not it.carried[:, LINEAR].any():
         return
-    velocity = blurred(it.carried)
+    velocity = it.carried.copy()
+    velocity[it.moved_by_request, 1] = 0  # the ground's doing, as is a brief drop
+    for start, stop in runs(np.abs(velocity[:, 1]) > 0.03, gap=RATE // 2):
+        velocity[start:stop, 1] *= stop - start > _DROP * RATE
+    velocity = blurred(velocity)
     # The player's own steering bends their path whenever they turn their head.
     amount = np.where(
         it.moved_by_request,

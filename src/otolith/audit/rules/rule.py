@@ -8,7 +8,7 @@ import numpy as np
 
 from otolith.audit.measures.evidence import Evidence
 from otolith.audit.measures.series import runs
-from otolith.audit.trace import Flags, Floats, Rows
+from otolith.audit.trace import Detail, Flags, Floats, Rows
 
 Severity: TypeAlias = Literal["note", "warning", "error"]
 SEVERITIES: tuple[Severity, ...] = "note", "warning", "error"
@@ -41,7 +41,6 @@ class Breach(NamedTuple):
 
 
 Check: TypeAlias = Callable[[Evidence, Limits], Iterable[Breach]]
-Need: TypeAlias = Literal["head", "rig", "scene"]
 
 
 @dataclass(frozen=True)
@@ -51,10 +50,10 @@ class Rule:
     limits: Limits
     """The first is the one that is meant when none is named."""
     remedy: str
-    needs: Need
+    needs: Detail
 
 
-def rule(remedy: str, needs: Need = "rig", **limits: Limit) -> Callable[[Check], Rule]:
+def rule(remedy: str, needs: Detail = Detail.FRAMES, **limits: Limit) -> Callable[[Check], Rule]:
     """Decorate a check, whose name becomes the rule's id."""
     return lambda check: Rule(check.__name__.replace("_", "-"), check, limits, remedy, needs)
 
@@ -69,6 +68,10 @@ def spells(times: Floats, flags: Flags, seconds: float, gap: float) -> Iterator[
 
 def span(times: Floats, spell: slice) -> tuple[float, float]:
     return float(times[spell.start]), float(times[spell.stop - 1])
+
+
+def during(times: Floats, breach: Breach) -> slice:
+    return slice(*np.searchsorted(times, (breach.start, breach.end)))
 
 
 def beyond(

@@ -7,7 +7,7 @@ from scipy.ndimage import maximum_filter1d
 
 from otolith.audit.measures.evidence import DARK, Evidence
 from otolith.audit.measures.fidelity import WINDOW, gain_of
-from otolith.audit.measures.series import RATE, blurred, runs, size
+from otolith.audit.measures.series import RATE, blurred, mean_over, runs, size
 from otolith.audit.measures.steps import ANGULAR, LEVEL, TILT, YAW
 from otolith.audit.rules.rule import (
     FORSYTH,
@@ -16,6 +16,7 @@ from otolith.audit.rules.rule import (
     Limits,
     beyond,
     commonest,
+    during,
     rule,
     span,
     spells,
@@ -66,6 +67,11 @@ def frozen_view(it: Evidence, limits: Limits) -> Iterator[Breach]:
         start = float(frames["time"][index])
         yield from lasting(start, start + float(waits[index]), "No new frame is drawn for {}.")
 
+    for start, stop in runs(np.diff(frames["missed"], prepend=0) == 1):
+        spell = slice(start, stop)
+        if np.diff(frames["time"][spell]).max(initial=0) < 1.5 * frames["period"][start]:
+            yield from lasting(*span(frames["time"], spell), "No new frame is shown for {}.")
+
     lost = it.held("lost")
     lost[: np.argmax(lost == 0)] = 0  # a headset takes a moment to find itself
     for spell in spells(times, lost == 2, least, gap=0):
@@ -101,13 +107,13 @@ def frozen_view(it: Evidence, limits: Limits) -> Iterator[Breach]:
 def latency(it: Evidence, limits: Limits) -> Iterator[Breach]:
     """Only what is added counts: a headset's runtime predicts away the usual frame."""
     late = np.maximum(it.held("cost") - it.held("period"), 0)
-    added = np.nan_to_num(it.lag.seconds) * it.head_is_known + it.trace.latency + late
+    added = np.fmax(it.lag.seconds * it.head_is_known, it.trace.latency) + late
     for breach in beyond(
         it.times, 1000 * added, limits["warning"], limits["error"],
         "The view is {} behind the head.", seconds=1, gap=4 * WINDOW,
     ):  # fmt: skip
-        spell = slice(*np.searchsorted(it.times, (breach.start, breach.end)))
-        if np.mean(1000 * added[spell] > limits["warning"].value) > 0.2:  # hitches are not latency
+        past = 1000 * added[during(it.times, breach)] > limits["warning"].value
+        if past.mean() > 0.2:  # hitches are not latency
             yield breach
 
 
@@ -179,4 +185,7 @@ def _gain_error(it: Evidence, columns: slice) -> Floats:
     error = blurred(it.shown[:, columns]) - real
     usable = ~maximum_filter1d(~usable, RATE // 4)[:, None]
     gain = gain_of((real + error) * usable, real * usable, 0.04 if linear else 4.0)
-    return np.asarray(100 * np.abs(np.nan_to_num(gain, nan=1) - 1))
+    # A true gain holds steady. One that comes of two motions happening to agree does not.
+    off = np.nan_to_num(gain, nan=1) - 1
+    steady = mean_over(0.5, off) ** 2 > 0.99 * mean_over(0.5, off**2)
+    return np.asarray(100 * np.abs(off) * steady)

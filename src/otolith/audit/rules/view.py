@@ -8,6 +8,7 @@ from scipy.ndimage import maximum_filter1d
 
 from otolith.audit.measures.evidence import Evidence
 from otolith.audit.measures.series import RATE, size
+from otolith.audit.measures.steps import ANGULAR, LINEAR
 from otolith.audit.rules.rule import (
     FORSYTH,
     TERENZI,
@@ -19,12 +20,12 @@ from otolith.audit.rules.rule import (
     span,
     spells,
 )
-from otolith.audit.trace import Flags, Floats
+from otolith.audit.trace import Detail, Flags, Floats
 
 
 @rule(
     "Keep large surroundings still. While the player moves, use the vignette, and keep walls away.",
-    needs="scene",
+    needs=Detail.SCENE,
     warning=Limit(6, "°/s"),
     error=Limit(27, "°/s", TERENZI),
     vignetted=Limit(60, "°/s"),
@@ -40,12 +41,12 @@ def optic_flow(it: Evidence, limits: Limits) -> Iterator[Breach]:
         near = maximum_filter1d(flags, RATE // 3)
         return near[np.minimum(np.searchsorted(it.times, rows["time"]), len(near) - 1)]
 
-    moving, turning = it.rig[:, :3].any(axis=1), it.rig[:, 3:].any(axis=1)
+    moving, turning = size(it.rig[:, LINEAR]) > 0.01, size(it.rig[:, ANGULAR]) > 0.1
     asked = at_sightings(moving & it.moved_by_request | turning & it.turned_by_request)
     carried = at_sightings(moving | turning)
     flow = it.flow * (100 * it.share > limits["share"].value)
-    flow *= ~at_sightings(it.pushed.any(axis=1) & ~moving)
-    as_one = rows["coherence"] > 0.5
+    flow *= ~at_sightings(size(it.pushed) > size(it.rig[:, LINEAR]))
+    as_one = rows["surrounds"] & (rows["coherence"] > 0.5)
     limit, error = limits["warning"], limits["error"]
     rig_lines = it.frames["moved_by"][np.searchsorted(it.frames["time"], rows["time"])]
     message = "The view streams at a mean of {}."
@@ -60,17 +61,17 @@ def optic_flow(it: Evidence, limits: Limits) -> Iterator[Breach]:
     )  # fmt: skip
     for kind, message, note in (
         (as_one, "The surroundings, such as {node}, stream past at a mean of {}.", False),
-        (~as_one, "Things such as {node} mill about, at a mean of {} over the view.", True),
+        (~as_one, "Things such as {node} move about, at a mean of {} over the view.", True),
     ):
         yield from _sighted(
             it, "flow", flow * ~carried * kind, limit, error, message,
-            gap=2, note=note, lines=rows["moved_by"],
+            seconds=2, gap=1, note=note, lines=rows["moved_by"],
         )  # fmt: skip
 
 
 @rule(
     "Keep what is to be looked at half a metre away or more. A giant needs things further off.",
-    needs="scene",
+    needs=Detail.SCENE,
     warning=Limit(0.25, "m"),
     error=Limit(0.08, "m", f"{FORSYTH}, almost impossible to converge on"),
 )
@@ -84,7 +85,7 @@ def near_content(it: Evidence, limits: Limits) -> Iterator[Breach]:
 
 @rule(
     "Use app.hud at its usual distance, or put panels in the world. Let near things cover them.",
-    needs="scene",
+    needs=Detail.SCENE,
     warning=Limit(0.75, "m"),
     error=Limit(0.25, "m"),
     clash=Limit(1.5, "D"),

@@ -13,7 +13,9 @@ from otolith.scene.transforms import NONE, WEARER
 FIXTURE, ON_HEAD, ON_HUD, _THEIR_OWN = 1, 2, 4, 8
 
 _ANCHORS = ("head", ON_HEAD), ("HUD", ON_HUD), ("left hand", _THEIR_OWN), ("right hand", _THEIR_OWN)
-_FAINTEST = 0.3  # opacity
+FAINTEST = 0.3
+"""Anything of less opacity is looked through."""
+
 _MOVED = 0.01  # real metres
 _NODE = np.dtype(
     [
@@ -33,7 +35,7 @@ class Census:
 
     def __init__(self, app: App) -> None:
         self._app = app
-        self.nodes: Rows = np.zeros(0, _NODE)
+        self.nodes: Rows = np.zeros(1, _NODE)  # a ray that meets nothing looks up the last
         self._fixtures: set[Node] = set()
         self._fixture_rows = np.zeros(0, np.intp)
         self._anchors: list[tuple[Node, int]] = []
@@ -68,13 +70,13 @@ def _update(
     for row in range(len(nodes)):
         node, own = nodes[row], state[row]
         counted, node.counts = node.counts, False
-        if own.look == NONE or own.shown < _FAINTEST or not own.audience & WEARER:
+        if own.look == NONE or own.shown < FAINTEST or not own.audience & WEARER:
             continue
         node.kind, engines, above = node.marks, node.marks & FIXTURE, own.parent
         while above != NONE:
             node.kind |= nodes[above].marks & ~FIXTURE
             engines, above = engines & nodes[above].marks, state[above].parent
-        node.counts = not (engines or node.kind & _THEIR_OWN)
+        node.counts = not ((engines and not node.kind & ON_HUD) or node.kind & _THEIR_OWN)
         moved = put_there or not counted
         for axis in range(3):
             moved |= abs(world[row, 4 * axis + 3] - node.place[axis]) > tolerance

@@ -39,6 +39,10 @@ def matrix_of(pose: Pose, scale: float) -> Floats:
     )
 
 
+def moved(matrix: Floats, points: Floats) -> Floats:
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
 class Eye:
     """Call `remember` on one frame, and `look` on a later one."""
 

@@ -24,6 +24,8 @@ class Flow(NamedTuple):
     """How much of what moves goes as one, as a world does when one moves through it."""
     implied: Floats
     """The motion of the head that would give it, in the head's axes: m/s, then degrees a second."""
+    extent: float = 0.0
+    """The metres across most of what moves."""
 
 
 def crossing(now: Floats, before: Floats, dt: float) -> Floats:
@@ -43,7 +45,9 @@ def summarize(points: Floats, vectors: Floats, weights: Floats) -> Flow:
     if moving.sum() < 6:
         return Flow(mean, share, 0.0, 0.0, np.zeros(6))
     implied, coherence = _fit(points[moving], vectors[moving], weights[moving])
-    return Flow(mean, share, share / weights.sum(), coherence, implied)
+    spread = np.sort(points[moving], axis=0)
+    extent = math.dist(spread[len(spread) // 10], spread[-1 - len(spread) // 10])
+    return Flow(mean, share, share / weights.sum(), coherence, implied, extent)
 
 
 def _fit(points: Floats, vectors: Floats, weights: Floats) -> tuple[Floats, float]:

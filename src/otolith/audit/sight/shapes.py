@@ -8,6 +8,7 @@ import numpy as np
 from otolith.assets import Geometry, Mesh
 from otolith.assets.asset import read_only
 from otolith.audit.sight.casting import Body, Copies
+from otolith.audit.sight.census import FAINTEST
 from otolith.audit.sight.tree import Singles, fitted_boxes, sorted_in_space
 from otolith.scene import Look, Scene
 from otolith.scene.transforms import Doubles
@@ -15,7 +16,6 @@ from otolith.scene.transforms import Doubles
 _NO_ROWS = np.zeros((0, 3), np.float32)
 _ONE_COPY = np.zeros((1, 3), np.float32), _NO_ROWS, _NO_ROWS
 _OPTIONAL = "rotations", "scales"
-_CLEAR = 0.5  # a material of less opacity is looked through
 _DOTS_A_LINE, _LINE_WIDTH, _MOST_DOTS = 16, 0.02, 50_000
 
 
@@ -90,7 +90,7 @@ class Shapes:
         while self._news:
             if look := looks[self._news.pop()]:
                 reach = math.inf if look.columns else math.hypot(*np.abs(look.mesh.bounds).max(0))
-                self._reaches[look.id] = reach + 1e-9 if look.material.opacity >= _CLEAR else 0
+                self._reaches[look.id] = reach + 1e-9 if look.material.opacity >= FAINTEST else 0
                 self._restless.add(look.id)
 
 

@@ -18,6 +18,7 @@ SIGHTING = np.dtype(
         ("of_scene", "f4"),
         ("coherence", "f4"),
         ("implied", "f4", 6),  # but in the room's axes
+        ("surrounds", "?"),  # whether what moves is round them, and not just a thing in view
         ("moved_by", "u2"),  # the line that moves the thing that flows most, in `Trace.lines`
         ("near", "f4"),  # metres to the nearest thing that the app has put before the eyes
         ("approached", "f4"),  # and to the nearest that they have gone up to

@@ -7,6 +7,7 @@ _PARTS = {
     "head": r"head|headset|hmd|(main)?camera|cent(er|re)eye(anchor)?",
     "left": r"(left|l)(hand|touch|controller)|(hand|controller)(left|l)|left",
     "right": r"(right|r)(hand|touch|controller)|(hand|controller)(right|r)|right",
+    "rig": r"(xr|(ovr)?camera)?rig|(xr|tracking)origin|(play|tracking)space",
 }
 _QUANTITIES = {
     "position": r"|p|t|pos|position|loc|location|translation|prsr",
@@ -38,7 +39,7 @@ class Role(NamedTuple):
     quantity: str
     axis: str = ""
     part: str = ""
-    """Head, left or right, or empty where the name does not say."""
+    """Head, left, right or rig, or empty where the name does not say."""
 
 
 def meaning(name: str) -> tuple[Role, str] | None:
@@ -63,6 +64,8 @@ def part_named(label: str) -> str | None:
     side = next((side for side in ("left", "right") if side in label), None)
     if side:
         return side if re.search(r"hand|touch|controller|^(left|right)$", label) else None
+    if re.fullmatch(_PARTS["rig"], label):
+        return "rig"
     return "head" if re.search(_PARTS["head"], label) else None
 
 

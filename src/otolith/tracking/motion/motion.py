@@ -81,6 +81,8 @@ class Motion:
     right: Track | None = None
     skipped: int = 0
     """Rows that lost a pose to a missing value, a zero quaternion or a time that goes back."""
+    rig: Track | None = None
+    """Where the other engine had the room in its world, if the file says. Only audits use it."""
 
     @property
     def duration(self) -> float:

@@ -73,7 +73,7 @@ def _read(
             table, place = Table(path, text, convention.columns if convention else None), "line"
             convention = convention_of(table, convention)
             found = read_parts(table, convention)
-        if len(found) == 1:
+        if len(found) == 1 and "rig" not in found:
             found = {wanted: found.popitem()[1]}
         if wanted not in found:
             raise FileError(

@@ -1,7 +1,10 @@
 """From a table's columns to the samples of each part."""
 
+from contextlib import suppress
+
 import numpy as np
 
+from otolith.errors import FileError
 from otolith.tracking.motion.columns import Role, part_named
 from otolith.tracking.motion.convention import METRES, RADIANS, SECONDS, Convention
 from otolith.tracking.motion.motion import Floats
@@ -23,6 +26,9 @@ def read_parts(table: Table, convention: Convention) -> dict[str, Samples]:
         for part in ("head", "left", "right")
         if table.has_part(part)
     }
+    if all(Role("position", axis, "rig") in table for axis in "xyz"):
+        with suppress(FileError):  # it is an extra, and a place alone is of no use
+            parts["rig"] = _samples(table, "rig", times, convention)
     if "head" in parts or (parts and not table.has_part("")):
         return parts
     samples = _samples(table, "", times, convention)

@@ -1,4 +1,4 @@
-"""Traces from recordings, and from other engines' motion tables."""
+"""The trace of a recording."""
 
 import math
 from collections.abc import Iterator
@@ -12,20 +12,19 @@ from otolith.audit.trace import (
     DEAD_ZONE,
     FRAME,
     HAND_CONTROLS,
-    LONGEST,
     Flags,
     Floats,
     Rows,
     Trace,
+    check,
     held_on_desk,
     held_sticks,
+    in_room,
 )
 from otolith.errors import FileError
 from otolith.headset import Profile
 from otolith.recording.packing import decode_changes
 from otolith.recording.reader import Reader
-from otolith.tracking import Motion
-from otolith.tracking.motion.rotations import multiply, rotate
 
 _ROWS_A_READ = 8192
 _HITCH = 0.04  # seconds
@@ -44,7 +43,7 @@ def read_recording(path: Path) -> Trace:
     file = Reader(path)
     with file.blaming_the_file():
         numbers, frames = _frames(file)
-        _check(frames, path)
+        check(frames, path)
         frames["resumed"][1:] = np.diff(numbers) > 1
         _add_changes(file, numbers, frames)
         _add_events(file, numbers, frames)
@@ -56,31 +55,6 @@ def read_recording(path: Path) -> Trace:
         # The usual profile stands for nobody in particular, and a headset has its own eyes.
         known = about["simulated"] or ipd != Profile().ipd
         return Trace(frames, ipd=ipd if known else None, latency=float(about.get("latency", 0)))
-
-
-def from_motion(motion: Motion, name: str) -> Trace:
-    head = motion.head
-    frames = np.zeros(len(head), FRAME)
-    frames["time"], frames["scale"], frames["rig"][:, 6] = head.times, 1, 1
-    frames["tracked"] = frames["real"] = np.c_[head.positions - head.positions[0], head.rotations]
-    frames["rig"][:, :3] = head.positions[0]
-    _check(frames, name)
-    steps = np.diff(head.times)
-    frames["period"], frames["resumed"][1:] = np.median(steps), steps > head.longest_step
-    remarks = [f"{motion.skipped} rows had no usable pose."] if motion.skipped else []
-    return Trace(frames, has_rig=False, remarks=remarks)
-
-
-def _check(frames: Rows, path: Path | str) -> None:
-    if len(frames) < 2:
-        raise FileError(f"{path} has fewer than two frames, so there is nothing to audit.")
-    times = frames["time"]
-    if not all(np.isfinite(frames[it]).all() for it in ("time", "rig", "scale", "tracked")):
-        raise FileError(f"{path} is damaged (a time or a pose is NaN). Use another copy of it.")
-    if times[0] < 0 or (np.diff(times) < 0).any():
-        raise FileError(f"{path} is damaged (its clock goes back). Use another copy of it.")
-    if times[-1] > LONGEST:
-        raise FileError(f"{path} lasts {times[-1] / 3600:.0f} hours. An audit takes up to 24.")
 
 
 def _frames(file: Reader) -> tuple[Rows, Rows]:
@@ -109,10 +83,8 @@ def _fill(frames: Rows, columns: dict[str, Floats], simulated: bool) -> None:
     for name in "time", "period", "vignette", "darkness", "missed":
         frames[name] = columns[name]
     head, rig, scale = side_by_side("head"), side_by_side("rig"), columns["rig_scale"]
-    frames["rig"], frames["scale"], back = rig, scale, rig[:, 3:] * (-1, -1, -1, 1)
-    frames["tracked"][:, :3] = rotate(back, head[:, :3] - rig[:, :3]) / scale[:, None]
-    frames["tracked"][:, 3:] = multiply(back, head[:, 3:])
-    frames["real"] = frames["tracked"]
+    frames["rig"], frames["scale"] = rig, scale
+    frames["tracked"] = frames["real"] = in_room(head, rig, scale[:, None])
     frames["carried"] = side_by_side("velocity", _POSE[:3]) * columns["dt"][:, None]
     placed, turned = (columns[f"head_{it}_valid"] > 0 for it in ("position", "orientation"))
     frames["unknown"], frames["excused"] = ~(placed & turned), columns["paused"] > 0
