@@ -79,7 +79,7 @@ class Depths:
 
     def is_veil(self, hits: Rows) -> Flags:
         """An app's own fade, tint or vignette: black or see-through, and all round the head."""
-        veils = self.follows(hits) & (hits["size"] > 0.9 * hits["depth"])
+        veils: Flags = self.follows(hits) & (hits["size"] > 0.9 * hits["depth"])
         for number in set(hits["row"][veils].tolist()):
             node = self._app.scene.table.nodes[number]
             assert node
