@@ -81,7 +81,10 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, _: object) -> None:
         if not self.said:
             self.said = True
-            print("Otolith is compiling its kernels. This happens once.", file=sys.stderr)
+            print(
+                "Otolith is compiling its kernels. Each is compiled once, when first needed.",
+                file=sys.stderr,
+            )
 
     def on_end(self, _: object) -> None:
         pass

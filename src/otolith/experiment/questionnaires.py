@@ -4,11 +4,17 @@ The symptoms and the scoring of the published scales are as published. The promp
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import otolith as ot
 
+if TYPE_CHECKING:
+    from otolith.ui.controls import Choice
+    from otolith.ui.panel import Panel
+
 Scores = dict[str, float]
+
+_WIDTH, _TEXT_SIZE = 1.1, 0.036
 
 
 class Likert:
@@ -64,7 +70,9 @@ class Likert:
         """Show the items one at a time, on a panel in front of the player."""
         wordings = list(self.items.values())
         answers: list[Any] = []
-        panel = app.ui.panel(width=1.1, text_size=0.036, parent=app.player.room_node, overlay=True)
+        panel = app.ui.panel(
+            width=_WIDTH, text_size=_TEXT_SIZE, parent=app.player.room_node, overlay=True
+        )
         try:
             assert app.frame
             position, rotation = app.frame.inputs.head.pose
@@ -72,7 +80,7 @@ class Likert:
             panel.pose = facing @ ot.Pose((0, 0.25, -1.5))
             if self.prompt:
                 panel.label(self.prompt, color="#9aa4b2")
-            question, choice = panel.label("", size=1.3), panel.choice("", self.options)
+            question, choice = panel.label("", size=1.3), self._add_scale(panel)
             foot = panel.columns()
             back, count, onward = (
                 foot.button("Back"),
@@ -98,6 +106,20 @@ class Likert:
             if not panel.removed:
                 panel.remove()
         return self.score([self.first + self.options.index(answer) for answer in answers])
+
+    def _add_scale(self, panel: "Panel") -> "Choice[str]":
+        """Words that wrapped onto a second row would lose their order, so they go in a column."""
+        choice = panel.choice("", self.options)
+        widest = max(button.natural_width for button in choice.buttons)  # in ems
+        share = (widest + 0.5) * _TEXT_SIZE / (0.9 * _WIDTH)
+        if share * len(self.options) <= 1 or all(map(str.isdigit, self.options)):
+            return choice
+        choice.remove()
+        narrow = min(1.5 * share, 0.98)  # too narrow for two abreast
+        columns = panel.columns(narrow, 1 - narrow)
+        choice = columns.choice("", self.options)
+        columns.label("")
+        return choice
 
 
 _SYMPTOMS = (

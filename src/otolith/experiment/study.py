@@ -113,13 +113,16 @@ class Study:
             "questionnaire": questionnaire.name,
             "occasion": occasion,
         }
-        if taken := questionnaire.items.keys() & {"frame", "time", *labels}:
+        if taken := questionnaire.items.keys() & {"frame", "time", "medium", *labels}:
             raise ValueError(f"every row has a column {min(taken)!r}. Rename that item")
         for row in self._earlier["answers"]:
             if occasion is not None and labels.items() <= row.items():
                 return questionnaire.score(row)
         scores = await questionnaire.ask(self._app)
-        await save(self._app, "answers", {**labels, **scores})
+        assert self._app.frame
+        await save(
+            self._app, "answers", {**labels, "medium": self._app.frame.inputs.medium, **scores}
+        )
         return scores
 
     @property
@@ -146,7 +149,11 @@ class Study:
 def read_results(
     folder: str | os.PathLike[str], table: Literal["trials", "answers"] = "trials"
 ) -> "DataFrame":
-    """The rows of every run of every participant. `simulated` marks those with no real headset."""
+    """The rows of every run of every participant.
+
+    `simulated` marks those from a window, a headless device or a replay. It is false in a browser
+    too, so read `medium` to tell a headset from a flat screen.
+    """
     one_of(table, "table", ("trials", "answers"))
     if not (runs := _runs(Path(folder))):
         raise ot.FileError(f"{folder} holds no runs of a study.")

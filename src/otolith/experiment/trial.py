@@ -8,7 +8,17 @@ import otolith as ot
 SAVING = 0.2
 """The app's seconds that saving a row takes. It is fixed, so that a replay keeps in step whatever
 the disk does, and long enough that no frame waits for one."""
-OWN_COLUMNS = ("frame", "time", "participant", "block", "trial", "start", "end", "interrupted")
+OWN_COLUMNS = (
+    "frame",
+    "time",
+    "participant",
+    "block",
+    "trial",
+    "start",
+    "end",
+    "interrupted",
+    "medium",
+)
 
 
 class Trial:
@@ -19,8 +29,11 @@ class Trial:
         self.number: int = labels["trial"]
         """From 1, through the whole study."""
         self.block: str = labels["block"]
-        self.interrupted = self.finished = False
-        """`interrupted`: the app lost focus, the headset came off, or the pause menu opened."""
+        self.finished = False
+        self.interrupted = False
+        """Whether the app lost focus, the headset came off, or the pause menu opened."""
+        self.medium: Literal["vr", "flat", "mixed"] = self._now.inputs.medium
+        """How it has been seen. A visitor in a browser can change that at any time."""
         self._onsets: dict[str, float] = {}
         self._start, self._seen = self._now.inputs.time, self._now.index
         app.update(self._watch)
@@ -58,6 +71,7 @@ class Trial:
             "start": self._start,
             "end": self._now.inputs.time,
             "interrupted": self.interrupted,
+            "medium": self.medium,
         }
         self.finished = True
         await save(
@@ -75,6 +89,8 @@ class Trial:
         broken = any(event.kind in ("resumed", "focus_lost") for event in inputs.events)
         paused, self._seen = frame.index > self._seen + 1, frame.index
         self.interrupted |= broken or paused or not inputs.focused
+        if inputs.medium != self.medium:
+            self.medium = "mixed"
 
 
 async def save(app: ot.App, table: Literal["trials", "answers"], row: dict[str, object]) -> None:

@@ -41,10 +41,13 @@ def export(recording: Recording, folder: Path, kind: Literal["csv", "parquet"]) 
 def _write_csv(table: "DataFrame", path: Path) -> None:
     """Excel needs the byte-order mark to read UTF-8."""
     table = table.rename(columns=inert)
-    worded = table.select_dtypes(exclude=["number", "bool"])
-    for name in worded:
+    is_frames = path.stem == "frames"  # whose one column of words is the engine's own
+    worded = table.select_dtypes(exclude=["number", "bool"]).columns
+    for name in () if is_frames else worded:
         table[name] = table[name].map(inert)
-    is_plain = worded.columns.empty and not any(np.isinf(table[it]).any() for it in table)
+    is_plain = (is_frames or worded.empty) and not any(
+        np.isinf(table[it]).any() for it in table if it not in worded
+    )
     (table[:0] if is_plain else table).to_csv(
         path, index=False, encoding="utf-8-sig", lineterminator="\r\n"
     )
@@ -58,7 +61,7 @@ def _lines(numbers: "DataFrame") -> bytes:
     """By way of JSON, whose encoder spells floats five times as fast as pandas does."""
     columns = [column.tolist() for _, column in numbers.items()]
     text = msgspec.json.encode(list(zip(*columns, strict=True)))[2:-2] + b"\r\n"
-    for old, new in (b"],[", b"\r\n"), (b"null", b""), (b"t", b"T"), (b"f", b"F"):
+    for old, new in (b"],[", b"\r\n"), (b"null", b""), (b"true", b"True"), (b"false", b"False"):
         text = text.replace(old, new)
     return text
 

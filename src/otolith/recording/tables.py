@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from otolith.errors import import_extra
 from otolith.inputs import JOINTS, Inputs
@@ -49,6 +50,7 @@ class Recording:
         numbers = np.array([row[0] for row in rows], np.int64)
         table.insert(0, "frame", numbers)
         table["after_gap"] = np.diff(numbers, prepend=-1) > 1
+        table["medium"] = self._media(numbers)
         return table
 
     @cached_property
@@ -99,6 +101,17 @@ class Recording:
     @cached_property
     def answers(self) -> "DataFrame":
         return data_frame(self._file.records("answers"), "frame", "time")
+
+    def _media(self, numbers: NDArray[np.int64]) -> NDArray[np.object_]:
+        rows = self._file.query(
+            "SELECT frame, json_array_length(changes, '$.eyes') AS eyes FROM frames "
+            "WHERE frame <= ? AND eyes NOT NULL ORDER BY frame",
+            int(numbers.max(initial=-1)),
+        )
+        with self._file.blaming_the_file():
+            starts, eyes = np.array(rows, np.int64).reshape(-1, 2).T
+            media = np.array(["flat", "vr"], object)[(eyes == 2).astype(int)]
+            return np.array(media[np.searchsorted(starts, numbers, "right") - 1], object)
 
     def _numbers(self, blobs: list[bytes], kind: str, names: list[str]) -> "DataFrame":
         with self._file.blaming_the_file():
