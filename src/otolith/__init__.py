@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     )
     from otolith.audio import Sound
     from otolith.devices import Desktop, Device, Headless, OpenXR
-    from otolith.devices.browser import Browser
+    from otolith.devices.browser import Browser, Visitor
     from otolith.errors import DeviceError, FileError, OtolithError
     from otolith.headset import Headset, Profile
     from otolith.inputs import Gamepad, HandJoints, Inputs, Mouse
@@ -76,6 +76,7 @@ __all__ = [
     "Sound",
     "Texture",
     "Vec3",
+    "Visitor",
     "box",
     "capsule",
     "cone",

@@ -25,7 +25,16 @@ def import_extra(module: str, *, extra: str, needed_for: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
+        command = " ".join(f'"{it}"' for it in _requirements(extra))
         raise MissingExtraError(
-            f"{needed_for} needs the package {error.name}. "
-            f'In Otolith\'s folder, run: pip install ".[{extra}]"'
+            f"{needed_for} needs the package {error.name}, of Otolith's {extra} extra. "
+            f"Run: pip install {command}"
         ) from None
+
+
+def _requirements(extra: str) -> list[str]:
+    """Named one by one, they install wherever Otolith came from."""
+    from importlib.metadata import requires
+
+    lines = (it.replace("'", '"').partition(";") for it in requires("otolith") or ())
+    return [it.strip() for it, _, marker in lines if f'extra == "{extra}"' in marker]

@@ -2,6 +2,7 @@
 import { decode, Encoder } from "@msgpack/msgpack";
 import type { Senses } from "./input/senses";
 import {
+  AFRESH,
   DEFLATED,
   FINAL,
   type FlatReport,
@@ -83,8 +84,8 @@ export class Connection {
       });
     };
     socket.onclose = ({ code, reason }) => {
-      if (code === FINAL) {
-        sessionStorage.removeItem(location.pathname);
+      if (code === AFRESH) sessionStorage.removeItem(location.pathname);
+      if (code === FINAL || code === AFRESH) {
         this.listener.end(reason);
       } else {
         setTimeout(() => this.connect(), 1000 * this.retry);

@@ -2,6 +2,7 @@
 
 export const DEFLATED = 1 as const;
 export const FINAL = 4000 as const;
+export const AFRESH = 4001 as const;
 export const MOST_CORNERS = 256 as const;
 export const OVERLAY = 8 as const;
 export const CASTS_SHADOW = 16 as const;

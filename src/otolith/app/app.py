@@ -200,7 +200,7 @@ class App:
             cleanup.callback(lambda: self._tasks.cancel() if self._tasks else None)
             self._session = session
             cleanup.callback(setattr, self, "_session", None)
-            if not launch.crowded:
+            if not launch.visitor:  # a server's apps come and go, and have to be collected
                 spare_from_collection(cleanup)
             with suppress(PastFrameLimit):
                 # A loop that scripts its own device may go on doing so, to no effect.

@@ -12,6 +12,7 @@ from otolith.devices import Device, choose_device
 
 if TYPE_CHECKING:
     from otolith.app.app import App
+    from otolith.devices.browser.link import Visitor
 
 UNATTENDED_FRAMES = 90
 
@@ -28,8 +29,8 @@ class Launch:
     demo: str | None = None
     """The built-in scene that is being shown, for a recording to name."""
     before_start: Callable[["App"], object] | None = None
-    crowded: bool = False
-    """Many apps are coming and going, so the garbage collector must be able to reach them."""
+    visitor: "Visitor | None" = None
+    """Whom a server has made the app for."""
     sessions: int = 0
     """How many have started."""
     passed_over: Device | None = None

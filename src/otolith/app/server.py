@@ -1,5 +1,6 @@
 """An app of their own for each visitor, in one process."""
 
+import secrets
 import time
 import traceback
 from collections.abc import Callable, Mapping, Sequence
@@ -9,19 +10,26 @@ from typing import Self, Unpack
 
 from otolith.app.app import App
 from otolith.app.launch import Launch, spare_from_collection
+from otolith.devices.browser import Browser
 from otolith.devices.browser.address import Address, AddressOptions
-from otolith.devices.browser.link import Visitor
+from otolith.devices.browser.link import Ending, Visitor
 from otolith.devices.browser.remote import Remote
 from otolith.devices.browser.site import Page, Site
+from otolith.devices.browser.wire import AFRESH
+from otolith.devices.replay import Replay
+from otolith.errors import OtolithError
 from otolith.spatial import number
 
 LOST, SILENT = 30.0, 300.0
 """Seconds after which a visit ends, with no connection and with a page that reports nothing."""
 _GATHERING = 0.004  # seconds for which reports are left to collect, since waking has a cost
 _LONGEST_WAIT = 0.25
+_OVER = Ending("The session has ended. Thank you.")
+_AWAY = Ending("You were away for too long. Reload the page to start again.", AFRESH)
+_FAILED = Ending("The app has failed.", AFRESH)
 
 
-class _Private(Remote):
+class Served(Remote):
     """A stranger's: the owner's saved profile and settings are neither read nor written."""
 
     personal = False
@@ -62,7 +70,9 @@ class Server:
         if not callable(build):
             raise TypeError(f"build must be a function that makes an ot.App, not {build!r}")
         self._build, self._rate = build, number(rate, "rate", 1, 144)
-        self._address = Address(**address)
+        chosen = Launch.current().device  # by the command, whose options win
+        self._address = chosen.address if isinstance(chosen, Browser) else Address(**address)
+        self._other_device = None if isinstance(chosen, Browser) else chosen
         self._site = Site(self._address, int(number(max_visitors, "max_visitors", 1)), pages or {})
         self._visits: dict[Visitor, _Visit] = {}
         self._said: set[str] = set()
@@ -85,12 +95,22 @@ class Server:
         return {visitor: visit.app for visitor, visit in self._visits.items()}
 
     def run(self) -> None:
-        """Serve until Ctrl-C."""
+        """Serve until Ctrl-C. If the command has chosen another device, as it does to replay or to
+        audit a script, run one visitor's app on that."""
+        if device := self._other_device:
+            recorded = device.about.get("visitor") if isinstance(device, Replay) else None
+            self._build(
+                Visitor(**recorded) if recorded else Visitor(secrets.token_hex(16), True)
+            ).run()
+            return
         with self, suppress(KeyboardInterrupt):
             while self.step():
                 pass
 
     def __enter__(self) -> Self:
+        if self._other_device:
+            raise OtolithError("A server runs on a device other than a browser only by its run().")
+        Launch.current().sessions += 1
         with ExitStack() as cleanup:
             self._site.open(cleanup)
             cleanup.callback(self._end_all)
@@ -113,9 +133,7 @@ class Server:
             link, visit = visitor.link, self._visits.get(visitor)
             try:
                 if now - visitor.heard_at > (SILENT if link else LOST):
-                    self._end(
-                        visitor, "You were away for too long. Reload the page to start again."
-                    )
+                    self._end(visitor, _AWAY)
                 elif not visit:
                     if link and link.reports and may_build:
                         may_build = False
@@ -123,27 +141,27 @@ class Server:
                 elif now - visit.stepped_at > 0.5 / self._rate and _is_due(visitor, now):
                     visit.stepped_at = now
                     if not visit.app.step():
-                        self._end(visitor, "The session has ended. Thank you.")
+                        self._end(visitor, _OVER)
             except Exception:
                 traceback.print_exc()
-                self._end(visitor, "The app has failed.")
+                self._end(visitor, _FAILED)
         site.flush()
         return not self.finished
 
     def _begin(self, visitor: Visitor) -> None:
-        with Launch(crowded=True).applied():
+        with Launch(visitor=visitor).applied():
             app = self._build(visitor)
             if not isinstance(app, App):
                 raise TypeError(f"build must return an ot.App, not {app!r}")
             self._visits[visitor] = visit = _Visit(app)
-            visit.session.enter_context(app.start(_Private(visitor, self._rate, self._said)))
+            visit.session.enter_context(app.start(Served(visitor, self._rate, self._said)))
         if self._is_cold:  # the libraries have now been loaded
             self._is_cold = False
             spare_from_collection(self._cleanup)
         self._site.stirred.set()
 
-    def _end(self, visitor: Visitor, reason: str) -> None:
-        self._site.forget(visitor, reason)
+    def _end(self, visitor: Visitor, ending: Ending) -> None:
+        self._site.forget(visitor, ending)
         if visit := self._visits.pop(visitor, None):
             try:
                 visit.session.close()
@@ -152,7 +170,7 @@ class Server:
 
     def _end_all(self) -> None:
         for visitor in self._site.visitors:
-            self._end(visitor, "The session has ended.")
+            self._end(visitor, _OVER._replace(code=AFRESH))
 
 
 def _is_due(visitor: Visitor, now: float) -> bool:

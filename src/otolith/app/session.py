@@ -104,6 +104,8 @@ class Session:
             paths = [launch.record if launch.device else asked]
         if files := list(dict.fromkeys(Path(path) for path in paths if path is not None)):
             facts: dict[str, object] = {"seed": app.seed, "demo": launch.demo}
+            if it := launch.visitor:
+                facts["visitor"] = {"key": it.key, "can_vr": it.can_vr, "number": it.number}
             app.recorder.open(files, self.device, facts, self._cleanup)
             self._witnesses.append(app.recorder)
 

@@ -109,3 +109,16 @@ def test_every_kind_of_thing_looks_the_same_and_goes_on_doing_so_as_it_changes(a
         scene.sky.panorama, scene.fog.distance, scene.effects.tint = sky, 40, "#ffe0c0"
         app.player.world_scale = 1.2
         assert_alike(tab, device, "changed")
+
+
+def test_the_vignette_is_whole(chromium):
+    app = ot.App(comfort=ot.Comfort(move="smooth", vignette=1))
+    app.scene.sun.shadows, app.scene.background, app.hands.visible = False, "white", False
+    with (
+        app.start(ot.Browser(port=0)) as device,
+        Tab(chromium, device.url, app.step, size=(320, 180)) as tab,
+    ):
+        tab.loaded().page.keyboard.down("w")
+        tab.until(lambda: app.player.vignette == 1)
+        picture = tab.loaded().picture()
+    assert (picture[90, 160].min(), picture[:, :30].max(), picture[:, -30:].max()) == (255, 0, 0)

@@ -1,8 +1,11 @@
 """Who plays, who watches, and what their reports become."""
 
+import runpy
+
 import pytest
 
 import otolith as ot
+from otolith.cli import main
 from otolith.devices.browser import wire
 from tests.devices.browser.conftest import Served
 from tests.rigs.guest import STILL
@@ -134,9 +137,11 @@ async def test_a_server_gives_each_visitor_an_app_whose_end_is_theirs_alone(serv
     await fails.report(held={"KeyJ"})
     await crowd.until(lambda: quits.ending and fails.ending, stays)
     assert quits.ending == (wire.FINAL, "The session has ended. Thank you.")
-    assert fails.ending == (wire.FINAL, "The app has failed.")
+    assert fails.ending == (wire.AFRESH, "The app has failed.")
     assert "AssertionError" in capsys.readouterr().err
-    assert [it.key for it in server.apps] == [stays.key]
+    returns = await crowd.guest(key=quits.key)
+    assert await crowd.until(lambda: returns.ending, stays) == quits.ending
+    assert [(it.key, it.number) for it in server.apps] == [(stays.key, 1)]
 
 
 async def test_a_servers_visitor_keeps_their_app_for_a_while_and_never_the_owners_settings(
@@ -161,3 +166,31 @@ def test_a_server_serves_its_further_pages(server):
 
     with build_opener(ProxyHandler({})).open(f"{server.root}/report/secret") as page:
         assert (page.read(), page.headers["Content-Type"]) == (b"figures", "text/plain")
+
+
+SERVING = """
+import otolith as ot
+
+def build(visitor):
+    app = ot.App()
+    app.scene.add(ot.box(1), position=(visitor.number, visitor.can_vr, app.random.random()))
+    app.recorder.path = f"{visitor.number}.sqlite"
+    return app
+
+server = ot.Server(build, port=0)
+if __name__ == "__main__":
+    server.run()
+"""
+
+
+async def test_a_served_visit_replays_with_the_servers_own_script(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "serve.py").write_text(SERVING)
+    with runpy.run_path("serve.py")["server"] as server:
+        crowd = Served(server.step, server.url)
+        guests = [await crowd.guest(), await crowd.guest()]
+        await crowd.until(lambda: all(it.seen > 1 for it in guests), *guests)
+        for guest in guests:
+            await guest.close()
+    main(["replay", "2.sqlite", "serve.py", "--check"])
+    assert "Identical" in capsys.readouterr().out

@@ -5,5 +5,6 @@ site                   <-  link  <-  feed    <-  the scene and the View
 """
 
 from otolith.devices.browser.device import Browser
+from otolith.devices.browser.link import Visitor
 
-__all__ = ["Browser"]
+__all__ = ["Browser", "Visitor"]

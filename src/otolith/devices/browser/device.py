@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Unpack
 
 from otolith.devices.browser.address import Address, AddressOptions
-from otolith.devices.browser.link import Visitor
+from otolith.devices.browser.link import Ending, Visitor
 from otolith.devices.browser.remote import Remote
 from otolith.headset import Profile, View
 from otolith.inputs import Inputs
@@ -31,13 +31,13 @@ class Browser(Remote):
         from otolith.devices.browser.site import Site
 
         super().__init__(rate)
-        self._address = Address(**address)
-        self._site = Site(self._address, int(number(max_visitors, "max_visitors", 1)), {})
+        self.address = Address(**address)
+        self._site = Site(self.address, int(number(max_visitors, "max_visitors", 1)), {})
 
     @property
     def url(self) -> str:
         """The link to open, once the session has started. Anyone who has it can come in."""
-        return self._address.url
+        return self.address.url
 
     @property
     def visitors(self) -> Sequence[Visitor]:
@@ -48,7 +48,7 @@ class Browser(Remote):
         self._site.open(cleanup)
         cleanup.callback(self._say_goodbye)
         if not self.reopening:
-            self._address.announce()
+            self.address.announce()
         self.reopening = False
 
     def poll(self) -> Inputs | None:
@@ -56,7 +56,7 @@ class Browser(Remote):
         site.stirred.clear()
         for visitor in site.visitors:
             if not visitor.link and perf_counter() - visitor.heard_at > SEAT_KEPT:
-                site.forget(visitor, "You were away for too long.")
+                site.forget(visitor, None)
         if inputs := super().poll():
             return inputs
         patience = self.patience()
@@ -69,4 +69,6 @@ class Browser(Remote):
 
     def _say_goodbye(self) -> None:
         for visitor in () if self.reopening else self._site.visitors:
-            self._site.forget(visitor, "The session has ended.")
+            if link := visitor.link:
+                link.end(Ending("The session has ended."))
+            self._site.forget(visitor, None)

@@ -18,8 +18,13 @@ class Outgoing(NamedTuple):
     deflate: bool
 
 
+class Ending(NamedTuple):
+    reason: str
+    code: int = wire.FINAL
+
+
 class Link:
-    def __init__(self, post: Callable[["Link", Outgoing | str], None]) -> None:
+    def __init__(self, post: Callable[["Link", Outgoing | Ending], None]) -> None:
         self.reports = deque[tuple[wire.Room, wire.Report]](maxlen=_KEPT_REPORTS)
         self.seen = 0
         """How many updates the page says that it has had."""
@@ -40,9 +45,9 @@ class Link:
         self._on_the_way.append(len(message))
         self._post(self, Outgoing(message, deflate))
 
-    def end(self, reason: str) -> None:
-        """Close it for good, after what has been sent. The page shows the reason."""
-        self._post(self, reason)
+    def end(self, ending: Ending) -> None:
+        """Close it for good, after what has been sent."""
+        self._post(self, ending)
 
     def take_reports(self) -> list[tuple[wire.Room, wire.Report]]:
         return [self.reports.popleft() for _ in range(len(self.reports))]
@@ -53,9 +58,11 @@ class Visitor:
     """Someone who has opened the link. Nothing is known of who or where they are."""
 
     key: str
-    """A random id, which lasts while their tab is open."""
+    """A random id of this visit, which outlasts a reload or a lost connection."""
     can_vr: bool
     """Whether their browser has a headset."""
+    number: int = 1
+    """Their place in the order of arrival, since the server started."""
     link: Link | None = field(default=None, repr=False)
     fed_at: float = field(default=0.0, repr=False)
     """When they were last sent the whole scene."""

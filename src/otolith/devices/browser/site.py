@@ -1,6 +1,7 @@
 """The web server, on a thread of its own. It serves the client and its socket, and nothing else."""
 
 import asyncio
+import itertools
 import re
 import secrets
 import threading
@@ -9,14 +10,16 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from contextlib import ExitStack, suppress
 from functools import partial
 from importlib import resources
+from time import perf_counter
 from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 
 from aiohttp import web
 
 from otolith.devices.browser.address import Address
-from otolith.devices.browser.link import Link, Outgoing, Visitor
+from otolith.devices.browser.link import Ending, Link, Outgoing, Visitor
 from otolith.devices.browser.socket import Socket
+from otolith.devices.browser.wire import Hello
 from otolith.errors import DeviceError
 
 T = TypeVar("T")
@@ -30,6 +33,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _ONLY_THIS_SITE = {"Content-Security-Policy": "default-src 'self'; img-src data:"}
+_REMEMBERED = 100_000  # visits that have ended
 _TLS_GOODBYE = 0.2  # seconds for which a closing connection waits for its peer
 _PLAIN_PATH = re.compile(r"(/[\w.~-]+)+/?", re.ASCII)
 
@@ -42,7 +46,9 @@ class Site:
         self._address, self._most_visitors, self._pages = address, most_visitors, pages
         self._lock = threading.Lock()
         self._sockets: dict[Link, Socket] = {}
-        self._posted = deque[tuple[Link, Outgoing | str]]()
+        self._posted = deque[tuple[Link, Outgoing | Ending]]()
+        self._ended: dict[str, Ending] = {}
+        self._numbers = itertools.count(1)
         self.visitors: tuple[Visitor, ...] = ()
         """In the order in which they first came."""
         self.stirred = threading.Event()
@@ -65,11 +71,16 @@ class Site:
         if self._posted:
             self._loop.call_soon_threadsafe(self._hand_over)
 
-    def forget(self, visitor: Visitor, reason: str) -> None:
+    def forget(self, visitor: Visitor, ending: Ending | None) -> None:
+        """They are told an `ending` even if they come back. With none, they can come anew."""
         with self._lock:
             self.visitors = tuple(it for it in self.visitors if it is not visitor)
             if link := visitor.link:
-                link.end(reason)
+                link.end(ending or Ending("Reload the page to come back."))
+            if ending:
+                self._ended[visitor.key] = ending
+            if len(self._ended) > _REMEMBERED:
+                del self._ended[next(iter(self._ended))]
         self.flush()
 
     def _wait_for(self, work: Coroutine[Any, Any, T]) -> T:
@@ -119,32 +130,36 @@ class Site:
         link = Link(lambda *post: self._posted.append(post))
         socket = self._sockets[link] = Socket(link, self.stirred)
         try:
-            if (hello := await socket.open(request)) is None:
-                return socket.response
-            if visitor := self._seat(hello.key, hello.can_vr, link):
-                try:
-                    await socket.serve(visitor)
-                finally:
-                    visitor.link = None if visitor.link is link else visitor.link
-                    self.stirred.set()
-            else:
-                await socket.end(f"This app is full: its limit is {self._most_visitors}.")
+            hello = await socket.open(request)
+            seated = hello if isinstance(hello, Ending) else self._seat(hello, link)
+            if ending := seated if isinstance(seated, Ending) else await self._serve(seated, link):
+                await socket.end(ending)
             return socket.response
         finally:
             del self._sockets[link]
 
-    def _seat(self, key: str, can_vr: bool, link: Link) -> Visitor | None:
+    def _seat(self, hello: Hello, link: Link) -> Visitor | Ending:
         with self._lock:
-            visitor = next((it for it in self.visitors if it.key == key), None)
+            visitor = next((it for it in self.visitors if it.key == hello.key), None)
             if visitor is None:
+                if ending := self._ended.get(hello.key):
+                    return ending
                 if len(self.visitors) >= self._most_visitors:
-                    return None
-                visitor = Visitor(key, can_vr)
+                    return Ending(f"This app is full: its limit is {self._most_visitors}.")
+                visitor = Visitor(hello.key, hello.can_vr, next(self._numbers))
                 self.visitors += (visitor,)
-            old, visitor.link = visitor.link, link
+            old, visitor.link, visitor.heard_at = visitor.link, link, perf_counter()
         if old:
-            self._sockets[old].post("This visit has gone on in another tab.")
+            self._sockets[old].post(Ending("This visit has gone on in another tab."))
         return visitor
+
+    async def _serve(self, visitor: Visitor, link: Link) -> Ending | None:
+        try:
+            return await self._sockets[link].serve(visitor)
+        finally:
+            if visitor.link is link:
+                visitor.link = None
+            self.stirred.set()
 
     def _hand_over(self) -> None:
         while self._posted:

@@ -4,14 +4,13 @@ import asyncio
 import logging
 import threading
 import zlib
-from contextlib import suppress
 from time import perf_counter
 
 import msgspec
 from aiohttp import WSMessage, WSMsgType, web
 
 from otolith.devices.browser import wire
-from otolith.devices.browser.link import Link, Outgoing, Visitor
+from otolith.devices.browser.link import Ending, Link, Outgoing, Visitor
 from otolith.devices.browser.senses import check_joints
 
 log = logging.getLogger("otolith")
@@ -26,12 +25,12 @@ _decode = msgspec.msgpack.Decoder(wire.FromPage).decode
 class Socket:
     def __init__(self, link: Link, stirred: threading.Event) -> None:
         self._link, self._stirred = link, stirred
-        self._outbox = asyncio.Queue[Outgoing | str]()  # the link's window bounds it
+        self._outbox = asyncio.Queue[Outgoing | Ending]()  # the link's window bounds it
         self.response = web.WebSocketResponse(
-            timeout=0.2, compress=False, heartbeat=_PING_SECONDS, max_msg_size=wire.LARGEST_MESSAGE
+            timeout=1, compress=False, heartbeat=_PING_SECONDS, max_msg_size=wire.LARGEST_MESSAGE
         )
 
-    async def open(self, request: web.Request) -> wire.Hello | None:
+    async def open(self, request: web.Request) -> wire.Hello | Ending:
         await self.response.prepare(request)
         try:
             async with asyncio.timeout(_HELLO_SECONDS):
@@ -40,29 +39,33 @@ class Socket:
                 return hello
             raise ValueError("it did not begin with a hello")
         except (ValueError, TimeoutError) as error:
-            await self._drop(error)
-            return None
+            return _dropped(error)
 
-    async def serve(self, visitor: Visitor) -> None:
-        sending = asyncio.create_task(self._send())
+    async def serve(self, visitor: Visitor) -> Ending | None:
+        """Returns None if the connection was lost."""
+        both = [asyncio.create_task(it) for it in (self._receive(visitor), self._send())]
         try:
-            await self._receive(visitor)
+            done, _ = await asyncio.wait(both, return_when=asyncio.FIRST_COMPLETED)
+            return done.pop().result()
         except ValueError as error:
-            sending.cancel()
-            await self._drop(error)
+            return _dropped(error)
+        except ConnectionError:
+            return None
         finally:
-            sending.cancel()
+            for task in both:
+                task.cancel()
+            await asyncio.gather(*both, return_exceptions=True)
 
-    def post(self, outgoing: Outgoing | str) -> None:
+    def post(self, outgoing: Outgoing | Ending) -> None:
         self._outbox.put_nowait(outgoing)
 
-    async def end(self, reason: str) -> None:
-        # A closing frame holds 123 bytes, and a stalled page must not be waited for.
-        await self.response.close(code=wire.FINAL, message=reason.encode()[:123], drain=False)
+    async def end(self, ending: Ending) -> None:
+        """This reads on until the page answers. To close with its reports unread would reset the
+        connection, and could lose the reason."""
+        await self.response.close(code=ending.code, message=ending.reason.encode(), drain=False)
 
     async def _receive(self, visitor: Visitor) -> None:
         link, room, allowance = self._link, None, float(_BURST)
-        visitor.heard_at = perf_counter()
         async for message in self.response:
             now = perf_counter()
             allowance = min(allowance + MOST_A_SECOND * (now - visitor.heard_at), _BURST) - 1
@@ -80,21 +83,18 @@ class Socket:
             else:
                 raise ValueError("its messages were out of order")
 
-    async def _send(self) -> None:
-        with suppress(ConnectionError):  # the receiving side sees it too
-            while isinstance(outgoing := await self._outbox.get(), Outgoing):
-                kind, message = wire.PLAIN, outgoing.message
-                if outgoing.deflate and len(message) > _WORTH_DEFLATING:
-                    kind, message = (
-                        wire.DEFLATED,
-                        await asyncio.to_thread(zlib.compress, message, 1),
-                    )
-                await self.response.send_bytes(bytes([kind]) + message)
-            await asyncio.shield(self.end(outgoing))
+    async def _send(self) -> Ending:
+        while isinstance(outgoing := await self._outbox.get(), Outgoing):
+            kind, message = wire.PLAIN, outgoing.message
+            if outgoing.deflate and len(message) > _WORTH_DEFLATING:
+                kind, message = wire.DEFLATED, await asyncio.to_thread(zlib.compress, message, 1)
+            await self.response.send_bytes(bytes([kind]) + message)
+        return outgoing
 
-    async def _drop(self, error: Exception) -> None:
-        log.info("A visitor was dropped: %s", error)
-        await self.end("The app could not use what this page sent. Reload it to try again.")
+
+def _dropped(error: Exception) -> Ending:
+    log.info("A visitor was dropped: %s", error)
+    return Ending("The app could not use what this page sent. Reload it to try again.")
 
 
 def _read(message: WSMessage) -> wire.FromPage:

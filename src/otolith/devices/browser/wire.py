@@ -30,8 +30,8 @@ STATE_FIELDS = (
 )
 OVERLAY, CASTS_SHADOW = 8, 16
 """The bits of a node's flags, after those of its audience."""
-FINAL = 4000
-"""The socket's closing code when there is no use in coming back. The reason is shown."""
+FINAL, AFRESH = 4000, 4001
+"""Closing codes that end a visit, whose reason is shown. After `AFRESH` a reload is a new visit."""
 
 # From the page. NaN fails every bound.
 

@@ -30,8 +30,9 @@ out vec2 in_shadow_map;  // how far inside its own half it is, and its depth
 void emit(vec4 clip, int view, bool paired) {
     float side = view == 0 ? -1.0 : 1.0;
     if (paired) clip.x = 0.5 * (clip.x + side * clip.w);
-    // SwiftShader draws a triangle black and in front of all, if a corner is exactly abreast.
-    if (clip.w == 0.0) clip.w = -1e-5;
+    // SwiftShader cannot clip a triangle that has a corner abreast of the eye, which is out of sight.
+    float abreast = 1e-6 * length(clip.xy) + 1e-7;
+    if (!paired && abs(clip.w) <= abreast) clip.w = -abreast;
     in_shadow_map = vec2(side * clip.x, clip.z);
     gl_Position = vec4(clip.xy, paired ? 0.0 : clip.w - 2.0 * clip.z, clip.w);
 }
