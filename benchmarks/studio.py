@@ -1,7 +1,7 @@
 """Whether a suggestion delays a frame: python benchmarks/studio.py
 
-A scripted user selects and rates dolphins, with frames paced at 90 Hz and nothing drawn. Times are
-by the clock, in milliseconds, so they include any wait for the tuner's thread. Use a quiet machine.
+A scripted user selects and rates dolphins, with frames paced at 90 Hz and the GPU's work dropped.
+Times are milliseconds by the clock, so they include any wait for the tuner. Use a quiet machine.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from frame_time import DROP_GPU_WORK
 
 import otolith as ot
 from otolith.demos import dolphins
@@ -31,18 +32,21 @@ def sitting(folder, earlier, ratings):
         values = {it.name: random.uniform(it.low, it.high) for it in tunable.parameters}
         tuner.tell(values, thumbs_up=values["default_speed"] + random.normal() > 2.5)
     times = {"quiet": [], "acting": [], "thinking": []}
-    waits = []
+    waits, due = [], 0.0
 
     def frame(kind, action=None):
-        start = time.perf_counter()
+        """It is timed from when it was due, since waking up also needs the interpreter's lock."""
+        nonlocal due
+        start = due or time.perf_counter()
+        time.sleep(max(start - time.perf_counter(), 0))
         if action:
             action()
         app.step()
         times[kind].append(time.perf_counter() - start)
-        time.sleep(max(start + 1 / 90 - time.perf_counter(), 0))
+        due = max(start + 1 / 90, time.perf_counter())
 
     files = {"export_to": folder / "values.json", "save_to": folder / "sitting.json"}
-    with Studio(tunable, tuner, **files) as studio, app.start(Watched(render=False)):
+    with Studio(tunable, tuner, **files) as studio, app.start(Watched(eye_size=64, samples=1)):
         for rating in range(ratings):
             subject = tunable.subjects[rating % 3]
             frame("acting", lambda: studio.select(rating % 3))  # noqa: B023
@@ -64,7 +68,7 @@ def main():
     print("The median and the slowest frame.")
     print("earlier ratings", "quiet", "on an action", "while it thinks", "next candidate", sep="\t")
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["OTOLITH_HOME"] = folder
+        os.environ.update(DROP_GPU_WORK, OTOLITH_HOME=folder)
         for earlier in 0, 100, 500:
             sitting(Path(folder), earlier, options.ratings)
 

@@ -121,6 +121,13 @@ def test_new_values_come_in_without_a_jerk(app):
     assert np.abs(np.diff(angles)).max() < 0.1 * np.ptp(angles)
 
 
+def test_a_long_visit_ends_when_the_dolphin_is_given_a_new_character(app):
+    dolphin = Pod(app, values={"friendliness": 1, "faithfulness": 30})[0]
+    assert {dolphin.activity for _ in frames(app, 8)} == {"visiting"}
+    dolphin.set(friendliness=0)
+    assert [dolphin.activity for _ in frames(app, 1)][-1] == "roaming"
+
+
 def test_a_refused_value_changes_nothing(app):
     dolphin = Pod(app)[0]
     before = dolphin.values

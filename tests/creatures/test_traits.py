@@ -1,5 +1,7 @@
 """Each of the 33 parameters does what its description says, by a margin that would be noticed."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -147,3 +149,9 @@ def test_barrel_rolls_come_as_often_at_any_frame_rate():
         counts.append(np.count_nonzero(np.diff(np.int8(rolling), axis=0) == 1))
     # It waits 10 s on average, and a roll takes 2.
     assert counts == pytest.approx([200 * 24 / 12] * 2, rel=0.12)
+
+
+def test_the_manual_lists_each_parameter_as_it_is():
+    page = (Path(__file__).parents[2] / "docs/creatures.md").read_text("utf-8")
+    for name, low, high, step, default, about in TRAITS.values():
+        assert f"`{name}` | {low:g} to {high:g} | {step:g} | {default:g} | {about} |" in page

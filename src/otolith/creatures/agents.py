@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 
 from otolith.assets import float_rows
 from otolith.creatures import steering
+from otolith.creatures.arithmetic import NOTHING, store, vector
 from otolith.creatures.neighbours import Neighbours
 from otolith.creatures.pool import Bounds, Pool
 from otolith.creatures.shapes import Array
-from otolith.creatures.steering import AGENT, NOTHING, store, vector
+from otolith.creatures.steering import AGENT
 from otolith.jit import borrowing_kernel
 from otolith.spatial import number, positive
 from otolith.spatial.kernels import add
@@ -113,6 +114,8 @@ class Agents:
         _move(self.state, self._one_each(steering, "steering"), self.bounds, number(dt, "dt", 0, 1))
         self._sight = None
 
+    # The rest is for creatures that are steered by a kernel of their own.
+
     def nearby(self, sight: float | None = None) -> Any:
         """A `NEARBY` record for each. It is worked out once for all the behaviours that ask."""
         if self._sight is None or sight not in (None, self._sight):
@@ -121,7 +124,7 @@ class Agents:
         return self._neighbours.records
 
     def moved(self) -> None:
-        """Say that a kernel of your own has moved them."""
+        """Say that a kernel has moved them."""
         self._sight = None
 
     def _steer(self, behaviour: int, given: Array, dt: float = 0.0) -> Array:

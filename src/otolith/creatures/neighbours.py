@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from otolith.creatures.arithmetic import NOTHING, between, store, vector
 from otolith.creatures.shapes import Array
-from otolith.creatures.steering import NOTHING, between, store, vector, velocity
+from otolith.creatures.steering import velocity
 from otolith.jit import borrowing_kernel, routine
 from otolith.spatial.kernels import V3, add, dot, times
 

@@ -9,9 +9,20 @@ from typing import Any
 
 import numpy as np
 
+from otolith.creatures.arithmetic import (
+    NOTHING,
+    between,
+    clamp,
+    eased,
+    store,
+    vector,
+    wrapped,
+    yaw_of,
+)
 from otolith.creatures.pool import Bounds, headroom, inside
 from otolith.jit import routine
 from otolith.spatial.kernels import V3, add, dot, times
+from otolith.tracking.vectors import length
 
 AGENT = np.dtype(
     [
@@ -37,44 +48,7 @@ AGENT = np.dtype(
     ]
 )
 
-NOTHING = 0.0, 0.0, 0.0
 _DESPERATE = 4.0  # radians a second
-
-
-@routine
-def vector(row: Any) -> V3:
-    return row[0], row[1], row[2]
-
-
-@routine
-def store(row: Any, value: V3) -> None:
-    row[0], row[1], row[2] = value
-
-
-@routine
-def between(start: V3, end: V3) -> V3:
-    return end[0] - start[0], end[1] - start[1], end[2] - start[2]
-
-
-@routine
-def length(v: V3) -> float:
-    return math.sqrt(dot(v, v))
-
-
-@routine
-def clamp(value: float, limit: float) -> float:
-    return min(max(value, -limit), limit)
-
-
-@routine
-def eased(value: float, goal: float, step: float) -> float:
-    """`step` is the time that passes over the time constant."""
-    return value + (goal - value) * step / (1.0 + step)
-
-
-@routine
-def wrapped(angle: float) -> float:
-    return angle - math.tau * math.floor(angle / math.tau + 0.5)
 
 
 @routine
@@ -158,7 +132,7 @@ def move(agent: Any, steering: V3, pool: Bounds, dt: float) -> None:
 
     limit = max(math.radians(agent.turn_rate), 2.0 * agent.speed / pool[2])  # so it can turn round
     limit *= min(speed / (0.005 * agent.max_speed + 1e-9), 1.0)
-    off = wrapped(math.atan2(-wanted[0], -wanted[2]) - agent.yaw)
+    off = wrapped(yaw_of(wanted) - agent.yaw)
     if abs(off) > 2.6 and off * agent.turning < 0:  # with its goal behind, it keeps to one side
         off = -off
     gain = 1.5 + limit

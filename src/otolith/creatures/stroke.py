@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from otolith.creatures.arithmetic import clamp, eased, store, vector
 from otolith.creatures.shapes import Array
-from otolith.creatures.steering import clamp, eased, store, vector
 from otolith.jit import borrowing_kernel, routine
 from otolith.spatial.kernels import V4, add, multiply, normalized, rotate
 

@@ -15,7 +15,7 @@ from otolith.creatures.shapes import Array, ramp
 
 DEPTH = 7.5
 SUN = ot.Vec3(0.3, 1, 0.22).normalized()
-_VISIBILITY = 85.0
+_VISIBILITY = 110.0
 
 
 def add_sea(app: ot.App, solid: bool) -> None:
@@ -23,7 +23,7 @@ def add_sea(app: ot.App, solid: bool) -> None:
     scene.sun.direction, scene.sun.color, scene.sun.intensity = SUN, "#f4fbff", 1.45
     scene.sky.panorama, scene.fog.distance = _water_light(), _VISIBILITY
     effects = scene.effects
-    effects.underwater, effects.water_color, effects.water_distance = 0.7, "#0a72a8", 70
+    effects.underwater, effects.water_color, effects.water_distance = 0.7, "#04609c", 85
     sand, sandy = _sand()
     scene.add(sand, material=sandy, casts_shadow=False, solid=solid, name="sand")
 
@@ -114,8 +114,8 @@ def _sand() -> tuple[ot.Mesh, ot.Material]:
     x, _, z = mesh.positions.T
     patches = 0.93 + 0.07 * np.sin(0.9 * x + 2 * np.sin(0.5 * z)) * np.sin(0.7 * z + np.cos(x))
     mesh.update(np.c_[x, ground(x, z), z], uvs=np.c_[x + 0.4 * z, z - 0.4 * x] / 5)
-    deep = ramp(np.hypot(x, z + 4), 9, 34)[:, None]  # darker sand melts into the distance
-    mesh.colors = patches[:, None] * ((1 - deep) * (0.72, 0.73, 0.64) + deep * (0.1, 0.36, 0.52))
+    deep = ramp(np.hypot(x, z + 4), 7, 32)[:, None]  # darker sand melts into the distance
+    mesh.colors = patches[:, None] * ((1 - deep) * (0.73, 0.75, 0.65) + deep * (0, 0.14, 0.33))
     rows, grain = np.arange(512)[:, None], noise(512, 3, 3)
     crests = np.sin(
         2 * np.pi * 17 * rows / 512 + 2.4 * noise(512, 230, 1) + 0.4 * noise(512, 60, 2)

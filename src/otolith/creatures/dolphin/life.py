@@ -3,15 +3,15 @@
 from typing import Any
 
 from otolith.creatures import steering
+from otolith.creatures.arithmetic import eased, vector
 from otolith.creatures.dolphin import clearance, manner
 from otolith.creatures.dolphin.mind import ROAMING, choose, pursue
 from otolith.creatures.pool import Bounds
 from otolith.creatures.shapes import Array
-from otolith.creatures.steering import eased, vector
 from otolith.jit import borrowing_kernel
 from otolith.spatial.kernels import V3, add, times
 
-DICE = 11
+DICE = 12
 """The random numbers that each takes on each frame."""
 
 
@@ -37,10 +37,10 @@ def live(
         mind.clock += dt
         manner.take_on(agent, stroke, mind, own)
         if mind.patience <= 0:
-            choose(index, agents, minds, own, pool, facing, dice[index, :5])
+            choose(index, agents, minds, own, pool, facing, dice[index, :6])
 
         wanted = pursue(index, agents, minds, own, pool, head, dt)
-        straying = steering.wander(agent, dice[index, 5], dice[index, 6], dt)
+        straying = steering.wander(agent, dice[index, 6], dice[index, 7], dt)
         wanted = add(wanted, times(straying, 1.5 * own.wandering * (mind.activity == ROAMING)))
         away = vector(nearby[index].away)
         wanted = add(wanted, clearance.keep_clear(agent, mind, own, pool, head, obstacles, away))
@@ -49,8 +49,8 @@ def live(
             clearance.slip_past(agent, agents[nearby[index].nearest], dt)
         clearance.confine(agent, head, obstacles, pool)
 
-        manner.roll(stroke, mind, own, dice[index, 7], dt)
-        manner.chatter(mind, own, dice[index, 8:], dt)
+        manner.roll(stroke, mind, own, dice[index, 8], dt)
+        manner.chatter(mind, own, dice[index, 9:], dt)
         manner.look(agent, stroke, own, head, dt)
         manner.move_limbs(agent, stroke, mind, own, rotations[index])
         calls += mind.call >= 0

@@ -3,12 +3,13 @@
 import math
 from typing import Any
 
+from otolith.creatures.arithmetic import between, clamp, eased, vector, wrapped, yaw_of
 from otolith.creatures.dolphin.body import DROOP, JAW, LEFT_FLIPPER, RIGHT_FLIPPER
 from otolith.creatures.dolphin.voice import KINDS, SECONDS
-from otolith.creatures.steering import between, clamp, eased, length, vector, wrapped
 from otolith.creatures.stroke import bent, put
 from otolith.jit import routine
 from otolith.spatial.kernels import V3
+from otolith.tracking.vectors import length
 
 _ROLL_DRAWS = 30.0  # a second, whatever the frame rate
 _GLIDE_CYCLE = 6.0  # seconds
@@ -62,7 +63,7 @@ def look(agent: Any, stroke: Any, traits: Any, head: V3, dt: float) -> None:
     way = between(vector(agent.position), head)
     distance, left, up = length(way), 0.0, 0.0
     if distance < _NOTICE:
-        off = wrapped(math.atan2(-way[0], -way[2]) - agent.yaw)
+        off = wrapped(yaw_of(way) - agent.yaw)
         keenness = traits.eye_contact * min(max(2.6 - abs(off), 0.0), 1.0) * (not stroke.roll)
         left = keenness * clamp(off, _NECK)
         up = keenness * clamp(way[1] / (distance + 1e-9) - agent.pitch, 0.6 * _NECK)

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from otolith.creatures import steering
+from otolith.creatures.arithmetic import along, between, clamp, store, vector, wrapped, yaw_of
 from otolith.creatures.pool import Bounds, inside
-from otolith.creatures.steering import between, length, store, vector
 from otolith.jit import routine
 from otolith.spatial.kernels import V3, add, dot, times
+from otolith.tracking.vectors import length
 
 ACTIVITIES = "roaming", "escorting", "visiting", "called", "leaving"
 ROAMING, ESCORTING, VISITING, CALLED, LEAVING = range(len(ACTIVITIES))
@@ -43,27 +44,37 @@ _HOVERING = 0.03  # m/s: any slower, and it stops in front of the player and doe
 def choose(
     index: int, agents: Any, minds: Any, traits: Any, pool: Bounds, facing: float, dice: Any
 ) -> None:
-    """Take up something new. It uses five dice."""
+    """Take up something new. It uses six dice."""
     agent, mind = agents[index], minds[index]
-    mind.sprinting, mind.side = dice[0] < traits.sprint_chance, 1.0 if dice[1] < 0.5 else -1.0
+    sprints, leftward, visits, escorts, which, high = dice
+    mind.sprinting, mind.side = sprints < traits.sprint_chance, 1.0 if leftward < 0.5 else -1.0
     mind.pursued = 0.0
-    mate = (index + 1 + int(dice[2] * (len(agents) - 1))) % len(agents)
-    can_escort = mate != index and minds[mate].activity == ROAMING
-    if dice[3] < traits.friendliness and not _has_company(minds):
+    mate = (index + 1 + int(which * (len(agents) - 1))) % len(agents)
+    if visits < traits.friendliness and not _has_company(minds):
         mind.activity, mind.patience = VISITING, traits.faithfulness
-        mind.bearing = facing + (dice[2] - 0.5)
-    elif can_escort and dice[4] < traits.sociability:
+        mind.bearing = facing + (which - 0.5)
+    elif escorts < traits.sociability and mate != index and minds[mate].activity == ROAMING:
         mind.activity, mind.mate, mind.patience = ESCORTING, mate, 12.0
     else:
-        yaw, far = agent.yaw + 3.0 * (dice[2] - 0.5), traits.target_distance
-        height = traits.target_height + 0.5 * (dice[1] * 2.0 % 1.0 - 0.5)
-        target = along(vector(agent.position), yaw, far)
-        if length(between(target, inside(pool, target, 0.0, 0.0))) > 0.3 * far:
-            inward = math.atan2(agent.position[0] - pool[0], agent.position[2] - pool[1])
-            target = along(vector(agent.position), inward + 1.6 * (dice[2] - 0.5), far)
-        target = target[0], pool[3] + height * (pool[4] - pool[3]), target[2]
-        store(mind.target, inside(pool, target, 1.5 * agent.reach, 0.7 * agent.reach))
-        mind.activity, mind.patience = ROAMING, 3.0 + far / (traits.default_speed + _STROLL) * 1.5
+        store(mind.target, _new_target(agent, traits, pool, which - 0.5, high - 0.5))
+        journey = traits.target_distance / (traits.default_speed + _STROLL)
+        mind.activity, mind.patience = ROAMING, 3.0 + 1.5 * journey
+
+
+@routine
+def _new_target(agent: Any, traits: Any, pool: Bounds, aside: float, above: float) -> V3:
+    """Somewhere ahead or, if that is well outside the pool, somewhere across it."""
+    here, far = vector(agent.position), traits.target_distance
+    target = along(here, agent.yaw + 3.0 * aside, far)
+    if length(between(target, inside(pool, target, 0.0, 0.0))) > 0.3 * far:
+        target = along(here, _inward(pool, here) + 1.6 * aside, far)
+    height = pool[3] + (traits.target_height + 0.5 * above) * (pool[4] - pool[3])
+    return inside(pool, (target[0], height, target[2]), 1.5 * agent.reach, 0.7 * agent.reach)
+
+
+@routine
+def _inward(pool: Bounds, place: V3) -> float:
+    return yaw_of(between(place, (pool[0], 0.0, pool[1])))
 
 
 @routine
@@ -119,8 +130,7 @@ def _attend(
     centre = along((head[0], head[1] - 0.1, head[2]), mind.bearing, out)
     centre = inside(pool, centre, agent.reach + radius, 0.6 * agent.reach)
     if length(between(head, centre)) < out - 0.1:  # the wall is in the way, so it works round
-        inward = math.atan2(head[0] - pool[0], head[2] - pool[1])
-        mind.bearing += steering.clamp(steering.wrapped(inward - mind.bearing), dt)
+        mind.bearing += clamp(wrapped(_inward(pool, head) - mind.bearing), dt)
     way = between(centre, here)
     gap = max(length(way) - radius - 0.4, 0.0)
     mind.arrived = gap < 0.8
@@ -134,13 +144,8 @@ def _attend(
         return steering.seek(agent, centre if gap > 0.1 else pose, agent.max_speed)
     agent.turn_rate = max(agent.turn_rate, 1.4 * math.degrees(agent.speed / radius))
     # Its course is the circle's tangent, turned inward by more the further outside it is.
-    out = math.sqrt(way[0] ** 2 + way[2] ** 2) / radius
-    inward = 0.9 * math.atan(1.5 * (out - 1.0)) + 0.35 / max(out * out, 1.0)
-    course = math.atan2(-way[0], -way[2]) + mind.side * (math.pi / 2 + inward)
+    radii = math.sqrt(way[0] ** 2 + way[2] ** 2) / radius
+    inward = 0.9 * math.atan(1.5 * (radii - 1.0)) + 0.35 / max(radii * radii, 1.0)
+    course = yaw_of(way) + mind.side * (math.pi / 2 + inward)
     goal = along((here[0], centre[1], here[2]), course, 3.0)
     return steering.seek(agent, goal, agent.max_speed)
-
-
-@routine
-def along(start: V3, yaw: float, distance: float) -> V3:
-    return start[0] - distance * math.sin(yaw), start[1], start[2] - distance * math.cos(yaw)

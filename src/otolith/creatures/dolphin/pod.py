@@ -21,6 +21,10 @@ from otolith.spatial import number, one_of
 _POOL = Pool()
 _REACH = 1.95
 _SIGHT, _EARSHOT = 4.5, 40.0
+_CHOOSING = {
+    "sprint_chance", "target_distance", "target_height", "sociability", "friendliness",
+    "faithfulness",
+}  # fmt: skip
 
 
 class Dolphin:
@@ -38,8 +42,15 @@ class Dolphin:
 
     def set(self, values: Mapping[str, float] | None = None, /, **more: float) -> None:
         """Change some of its parameters. If any is refused, none changes."""
+        wanted, mind = self._pod._wanted[self._index], self._pod._minds[self._index]
         for name, value in _checked({**(values or {}), **more}).items():
-            self._pod._wanted[name][self._index] = value
+            if (
+                name in _CHOOSING
+                and value != wanted[name]
+                and mind["activity"] not in (CALLED, LEAVING)
+            ):
+                mind["patience"] = min(mind["patience"], 0.5)  # or its old self would linger
+            wanted[name] = value
 
     @property
     def activity(self) -> str:
@@ -55,7 +66,7 @@ class Dolphin:
         minds = self._pod._minds
         minds["patience"][minds["activity"] == VISITING] = 0
         mind = minds[self._index]
-        mind["activity"], mind["patience"] = CALLED, math.inf
+        mind["activity"], mind["patience"], mind["side"] = CALLED, math.inf, -1
         mind["bearing"] = math.radians(self._pod._app.player.head.rotation.heading)
 
     def dismiss(self) -> None:

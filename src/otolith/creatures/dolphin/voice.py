@@ -1,6 +1,6 @@
 """Whistles and click trains, synthesised once.
 
-They are about an octave below a real bottlenose's, most of whose voice is too high to enjoy.
+They are pitched below a real bottlenose's, much of whose voice is shrill or beyond hearing.
 """
 
 import functools

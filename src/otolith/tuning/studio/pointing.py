@@ -77,7 +77,7 @@ class Pointing:
         self._mark.remove()
 
     def was_working(self, hand: WorkingHand) -> bool:
-        """Scrubbing a slider, or hunting along the menu, looks just like a wave."""
+        """Scrubbing a slider, hunting along the menu or chasing a subject can look like a wave."""
         habit = self._habits[hand]
         return habit.on_menu > _READING or habit.since_press < _AFTER_PRESS
 
@@ -94,8 +94,7 @@ class Pointing:
         found = None
         if self._targets and (hand.place.tracked or pressing) and not (on_menu or hand.held):
             ray = app.player.aim if leads else hand.place.aim
-            miss, found = min((it.miss(ray), index) for index, it in enumerate(self._targets))
-            found = found if miss < 1 else None
+            found = self._along(ray, habit.dwelt_on if habit.dwelt else None)
         pointing = hand.gesture == "point"
         before = habit.dwelt * (found == habit.dwelt_on)
         habit.dwelt_on, habit.dwelt = found, (before + frame.dt) * pointing
@@ -105,4 +104,12 @@ class Pointing:
             hand.pointed_at = self._targets[found].centre
         if pressed or before < _DWELL <= habit.dwelt:
             hand.place.vibrate(0.4, 0.03)
+            habit.since_press = 0.0
             self._pick(found)
+
+    def _along(self, ray: ot.Pose, followed: int | None) -> int | None:
+        """A finger that is following one is not drawn off by another that crosses it."""
+        misses = [target.miss(ray) for target in self._targets]
+        if followed is not None and misses[followed] < 0.5:
+            return followed
+        return misses.index(min(misses)) if min(misses) < 1 else None

@@ -75,9 +75,11 @@ class Text(Node):
         corners, width, height = self._block
         positions = np.zeros((len(corners), 3), np.float32)
         positions[:, :2] = (corners[:, :2] + (-width * self._align, height / 2)) * self._size
+        same_count = len(corners) == len(mesh.positions)  # then less is checked and uploaded
         mesh.update(
             positions,
-            _TRIANGLES[: len(corners) // 2],
+            None if same_count else _TRIANGLES[: len(corners) // 2],
+            mesh.normals if same_count else None,
             uvs=corners[:, 2:] / self._typeface.atlas.side,
         )
 

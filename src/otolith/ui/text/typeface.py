@@ -58,6 +58,7 @@ class Typeface:
         self.outlined = dataclasses.replace(self.material, alpha_cutoff=0.3)
         self.users: WeakSet[Text] = WeakSet()
         self._quad = functools.cache(self._draw_glyph)
+        self._font_for = functools.cache(self._find_font)
         self._word = functools.lru_cache(4096)(self._shape_word)
         loops = (np.c_[it, np.roll(it, -1, axis=0)] for it in (_BOX[:4], _BOX[4:]))
         self._box = self.atlas.add(np.concatenate(list(loops)))
@@ -128,7 +129,7 @@ class Typeface:
             pen += advance
         return np.array(corners, np.float32).reshape(-1, 4), pen
 
-    def _font_for(self, character: str) -> Font | None:
+    def _find_font(self, character: str) -> Font | None:
         unseen = unicodedata.category(character) == "Cf" or "\ufe00" <= character <= "\ufe0f"
         return next((font for font in self._fonts if unseen or font.has(character)), None)
 
