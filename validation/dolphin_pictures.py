@@ -32,8 +32,9 @@ def left_eye(device, height):
 def poses_well(node, across):
     """It is near, upright, and shows its face and a flank."""
     (x, y, z), facing = node.position, node.pose.forward
-    placed = across[0] < x < across[1] and -2.7 < z < -1.7 and 1.3 < y < 2
-    return placed and 0.25 < facing.z < 0.8 and node.rotation.apply((0, 1, 0)).y > 0.75
+    placed = across[0] < x < across[1] and -2.8 < z < -1.8 and 1.3 < y < 2
+    upright = node.rotation.apply((0, 1, 0)).y > 0.8 and abs(facing.y) < 0.15
+    return placed and upright and 0.15 < facing.z < 0.55
 
 
 def reef():

@@ -18,20 +18,29 @@ def test_point_and_a_dolphin_swims_up_then_rate_it_or_wave_it_away(visit, bare):
     it = visit(dolphins.tunable(3))
     user, before = it.user, it.shown
 
-    def distance(index):
-        return it.subjects[index].node.position.distance(user.app.player.head.position)
+    def way(subject):
+        return subject.node.position - user.app.player.head.position
 
-    for index, gesture in (2, "thumbs_up"), (1, "wave"), (0, "thumbs_down"):
-        node, subject = it.subjects[index].node, it.subjects[index]
-        user.wait_until(lambda: distance(index) > 7, 60)  # noqa: B023
-        user.look_at(node)
-        it.studio.menu.come_to_player()
+    def is_far_ahead_and_alone(subject):
+        """A dolphin behind another, or behind the menu, cannot be pointed at."""
+        sight, others = way(subject).normalized(), (x for x in it.subjects if x is not subject)
+        alone = all(sight.dot(way(other).normalized()) < 0.9 for other in others)
+        return alone and way(subject).length > 7 and sight.z < -0.7 and sight.x > 0
+
+    def call_and_answer(index, gesture):
+        subject = it.subjects[index]
+        user.wait_until(lambda: is_far_ahead_and_alone(subject), 300)
         it.pick(index, bare=bare)
-        user.wait_until(lambda: distance(index) < subject["personal_space"] + 1.5, 30)  # noqa: B023
+        user.wait_until(lambda: way(subject).length < subject["personal_space"] + 1.5, 30)
+        user.wait(1)
         assert user.sees("default speed")
         user.gesture(gesture, bare=bare)
         assert it.studio.selected is None and not user.sees("default speed")
-        user.wait_until(lambda: distance(index) > 6, 20)  # noqa: B023
+        user.wait_until(lambda: way(subject).length > 6, 20)
+
+    call_and_answer(2, "thumbs_up")
+    call_and_answer(1, "wave")
+    call_and_answer(0, "thumbs_down")
     assert it.thumbs == [(before[2], True), (before[0], False)]
     assert [now == then for now, then in zip(it.shown, before, strict=True)] == [False, True, False]
 

@@ -40,8 +40,8 @@ _DORSAL_FIN = [
     (0.581, 0.184, 0.582, 0.183, 0.0),
 ]
 _FLIPPER = [
-    (-0.046, -0.015, 0.036, -0.015, 0.04),
-    (-0.028, 0.014, 0.025, 0.012, 0.021),
+    (-0.036, -0.018, 0.032, -0.018, 0.027),
+    (-0.027, 0.014, 0.025, 0.012, 0.018),
     (-0.018, 0.042, 0.036, 0.033, 0.013),
     (-0.002, 0.073, 0.046, 0.057, 0.0095),
     (0.024, 0.102, 0.056, 0.087, 0.006),
@@ -140,7 +140,7 @@ def _flipper() -> Part:
 def _limb(flipper: Part, joint: int) -> Part:
     """Its root stays with the chest."""
     out = fin(_FLIPPER).positions[:, 1]
-    return _sharing(_on_spine(flipper), joint, ramp(out, 0.004, 0.05))
+    return _sharing(_on_spine(flipper), joint, ramp(out, -0.02, 0.035))
 
 
 def _on_spine(part: Part, **changes: ArrayLike) -> Part:
