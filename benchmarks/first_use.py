@@ -1,8 +1,9 @@
 """The slowest frame when a feature is first used in mid-session: python benchmarks/first_use.py
 
-Each case has a process and a window of its own, so without a screen run it under `xvfb-run`. Times
-are by the clock, from a frame's inputs to its last drawing command, and so include any wait for
-another thread. The least of three rounds is kept. GPU work is dropped unless --rasterise is given.
+Each case has a process and a window of its own, so without a screen run it under `xvfb-run`. One
+figure is the CPU time of the frame's thread. The other is by the clock, from a frame's inputs to
+its last drawing command: it includes any wait for another thread, and needs a quiet machine. The
+least of three rounds is kept. GPU work is dropped unless --rasterise is given.
 """
 
 import argparse
@@ -135,9 +136,10 @@ def measure(name, folder):
     app.update(lambda frame: frame.index == 10 and results.append(CASES[name](app, folder)))
     with app.start(ot.Desktop(stereo=True, size=(128, 64), samples=1)) as device:
         while len(frames) < 40 or not getattr(results[0], "done", True):
+            start = time.thread_time()
             app.step()
-            frames.append(device.stats.cpu)
-    print(json.dumps({"ms": 1000 * max(frames[10:])}))
+            frames.append((time.thread_time() - start, device.stats.cpu))
+    print(json.dumps({"ms": (1000 * np.max(frames[10:], axis=0)).tolist()}))
 
 
 def main():
@@ -151,11 +153,12 @@ def main():
         subprocess.run([sys.executable, generate, folder], check=True)
         for name in CASES:
             if any(word in name for word in options.words or [""]):
-                least = min(
+                rounds = [
                     milliseconds(__file__, "--case", name, folder, rasterise=options.rasterise)
                     for _ in range(options.rounds)
-                )
-                print(f"{name:<42}{least:8.1f} ms", flush=True)
+                ]
+                cpu, clock = np.min(rounds, axis=0)
+                print(f"{name:<42}{cpu:8.1f} ms of CPU{clock:8.1f} by the clock", flush=True)
 
 
 if __name__ == "__main__":

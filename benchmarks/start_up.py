@@ -1,14 +1,16 @@
 """How long it takes to start: python benchmarks/start_up.py
 
-Each is a new process, timed by the clock from its launch, and the least of seven rounds is kept.
-Those that open a window need a screen, so without one run this under `xvfb-run`. Mesa really draws.
+Each is a new process, timed from its launch by the clock and in CPU time, which Windows does not
+report. The least of five rounds is kept. Those that open a window need a screen, so without one
+run this under `xvfb-run`. Mesa really draws.
 """
 
+import os
 import subprocess
 import sys
 import time
 
-ROUNDS = 7
+ROUNDS = 5
 LEAVE = "\nimport os; os._exit(0)"  # at the first frame: shutting down is no part of starting
 
 OTOLITH = """
@@ -44,12 +46,13 @@ CASES = {
 
 
 def seconds(arguments):
-    start = time.perf_counter()
+    start, cpu = time.perf_counter(), sum(os.times()[2:4])
     subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
-    return time.perf_counter() - start
+    return time.perf_counter() - start, sum(os.times()[2:4]) - cpu
 
 
 if __name__ == "__main__":
     rounds = [[seconds(arguments) for arguments in CASES.values()] for _ in range(ROUNDS)]
     for name, times in zip(CASES, zip(*rounds, strict=True), strict=True):
-        print(f"{name:<30}{min(times):7.3f} s")
+        clock, cpu = map(min, zip(*times, strict=True))
+        print(f"{name:<30}{clock:7.3f} s by the clock{cpu:7.2f} of CPU")
