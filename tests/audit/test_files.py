@@ -120,7 +120,7 @@ def test_a_table_that_has_the_rig_shows_how_it_moved(tmp_path, space, layout):
 
     rough = report(lambda t: ot.Pose((0, 0, -5 * t), ot.Quat.from_euler(roll=9 * sin(t))))
     snapping = report(lambda t: ot.Pose((3 * int(t), 0, 0), ot.Quat.from_euler(45 * int(t))))
-    assert {"horizon", "speed"} <= set(rough.by_rule())
+    assert {"horizon", "speed", "forced-rotation"} <= set(rough.by_rule())
     assert rough.remarks == [f"The head's poses were read as in the {space}."]
     assert "forced-motion" in rough.unchecked
     assert not snapping.findings

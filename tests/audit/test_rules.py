@@ -178,8 +178,12 @@ PAIRS = {
     "an overlay at infinity": ("hud-depth", case(zoo.overlay, 500, 2), case(zoo.overlay, 1.9, 2)),
     "a wall that is not solid": (
         "head-in-wall",
-        case(zoo.walled, False, seconds=LONG),
-        case(zoo.walled, True, seconds=LONG)),
+        case(zoo.walled, False, options={"motion": walk_in(1)}),
+        case(zoo.walled, False, options={"motion": walk_in(0.6)})),
+    "starting inside a wall": (
+        "head-in-wall", case(zoo.walled, False, -0.3), case(zoo.walled, False, seconds=LONG)),
+    "an overlay behind what it covers": (
+        "hud-depth", case(zoo.overlay, 8, 1), case(zoo.overlay, 8, 7)),
     "walking on into a wall": (
         "head-in-wall",
         case(zoo.walled, True, options={"motion": walk_in(2)}),
@@ -194,6 +198,20 @@ PAIRS = {
 def broken(report):
     assert not report.failure
     return {finding.rule for finding in report.at_least("warning")}
+
+
+def test_a_brief_bump_against_a_wall_that_pushes_is_only_a_note():
+    (finding,) = audit(zoo.walled(True), motion=walk_in(0.8), flow=False).findings
+    assert (finding.rule, finding.severity) == ("head-in-wall", "note")
+    assert finding.value == pytest.approx(0.12, abs=0.01)
+
+
+def test_going_up_to_a_thing_that_spins_is_no_fault_of_the_apps(app):
+    cube = app.scene.add(ot.box(0.3), position=(0, 1.5, -1))
+    app.update(lambda frame: cube.rotate(yaw=90 * frame.dt))
+    report = audit(app, motion=walk_in(0.7, stay=3))
+    assert not broken(report)
+    assert set(report.by_rule()) == {"optic-flow", "near-content"}
 
 
 def test_every_rule_has_a_pair():

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from functools import partial
 from math import sin
+from pathlib import Path
 from typing import get_args
 
 import numpy as np
@@ -116,6 +117,22 @@ def test_a_scripts_own_device_keeps_its_faults_and_its_scripting(script):
     report = audit(script(walked), seconds=3)
     assert report.driven_by == "the script"
     assert [it.rule for it in report.at_least("warning")] == ["head-in-wall"]
+
+
+def test_a_script_that_goes_by_the_wall_clock_moves_as_fast_as_it_would_in_life(script):
+    timed = "from time import time\nstart = time()\n"
+    timed += "app.update(lambda _: setattr(cart, 'position', (0, 0, 2 * (start - time()))))"
+    (finding,) = audit(script(SPIN + timed), seconds=3).at_least("warning")
+    assert (finding.rule, finding.value) == ("forced-motion", pytest.approx(2, rel=0.02))
+
+
+def test_a_script_leaves_no_recording_module_or_change_of_folder_behind(script, tmp_path):
+    (tmp_path / "own_part.py").write_text("import otolith as ot\napp = ot.App()")
+    text = f"import os\nos.chdir({str(tmp_path)!r})\nfrom own_part import app\n"
+    before = Path.cwd()
+    audit(script(text + "app.recorder.path = 'a.sqlite'\napp.run()"), seconds=1)
+    assert (Path.cwd(), list(tmp_path.glob("*.sqlite"))) == (before, [])
+    assert "own_part" not in sys.modules
 
 
 def test_the_simulated_user_looks_round_walks_and_works_every_control():

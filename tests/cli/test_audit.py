@@ -113,6 +113,7 @@ def test_many_inputs_give_one_table_and_a_bad_one_stops_no_other(capsys):
     record(path="files/run.sqlite")
     Path("files/bad.csv").write_text("nothing, of, use")
     Path("dies.py").write_text("import os\nos._exit(1)")
+    Path("files/notes.txt").touch()
     capsys.readouterr()
     outputs = "--json", "out.json", "--html", "out.html", "--workers", "2"
     assert audit("files", "dies.py", "calm.py", *outputs) == 2
@@ -126,6 +127,8 @@ def test_many_inputs_give_one_table_and_a_bad_one_stops_no_other(capsys):
     assert [bool(it["failure"]) for it in results] == [True, False, True, False]
     assert re.search(r"run.sqlite +2.0 +2 .*horizon", text.out)
     assert "100%" in text.err
+    assert "Passed over in files: notes.txt" in text.err
+    assert "Not checked for 1 input: optic-flow" in text.out
     assert {Path(it["input"]).name for it in read()["findings"] if it["severity"] == "error"} == {
         "run.sqlite"
     }

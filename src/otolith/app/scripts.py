@@ -1,5 +1,6 @@
 """Running somebody's script, unchanged, under a `Launch`."""
 
+import contextlib
 import runpy
 import sys
 import traceback
@@ -11,16 +12,22 @@ from otolith.app.launch import Launch
 from otolith.errors import OtolithError
 
 
-def run_script(script: Path, arguments: Sequence[object], launch: Launch) -> None:
-    """As `python script` would. If it only makes an app, that is run for it."""
+def run_script(
+    script: Path,
+    arguments: Sequence[object],
+    launch: Launch,
+    names: dict[str, object] | None = None,
+) -> None:
+    """As `python script` would, starting with any `names`. If it only makes an app, that is run
+    for it. It leaves nothing behind to change what the next script does."""
     if not script.is_file():
         raise OtolithError(f"There is no script {script}.")
-    before = sys.argv, sys.path
+    before, modules, folder = (sys.argv, sys.path), set(sys.modules), script.resolve().parent
     sys.argv = [str(script), *map(str, arguments)]
-    sys.path = [str(script.resolve().parent), *sys.path]
+    sys.path = [str(folder), *sys.path]
     try:
-        with launch.applied():
-            names = runpy.run_path(str(script), run_name="__main__")
+        with launch.applied(), contextlib.chdir(Path.cwd()):
+            names = runpy.run_path(str(script), names, "__main__")
             if not launch.sessions:
                 apps = {value for value in names.values() if isinstance(value, App)}
                 if len(apps) != 1:
@@ -31,6 +38,14 @@ def run_script(script: Path, arguments: Sequence[object], launch: Launch) -> Non
                 apps.pop().run()
     finally:
         sys.argv, sys.path = before
+        for name in sys.modules.keys() - modules:
+            if (top := name.partition(".")[0]) not in modules and _is_in(folder, top, name):
+                del sys.modules[name]
+
+
+def _is_in(folder: Path, top: str, module: str) -> bool:
+    file = Path(getattr(sys.modules[module], "__file__", None) or "")
+    return file == folder / f"{top}.py" or file.is_relative_to(folder / top)
 
 
 def script_traceback(error: BaseException, script: Path) -> str:

@@ -79,6 +79,7 @@ class Trace:
     """The wearer's, where it is known."""
     latency: float = 0.0
     """What was added to tracking on purpose, which a still head would not show."""
+    simulated_user: bool = False
     lines: list[str] = field(default_factory=lambda: [""])
     """Of the user's code, as "file:number"."""
     remarks: list[str] = field(default_factory=list)

@@ -175,7 +175,7 @@ def _sorted_out(inputs: Sequence[Any]) -> tuple[list[Any], Any]:
         if name in get_args(demos.Name) and not Path(name).exists():
             named.append(_Demo(name))
         elif Path(name).is_dir():
-            named += sorted(it for it in Path(name).rglob("*") if it.suffix.lower() in _DATA)
+            named += _in_folder(Path(name))
         else:
             named.append(Path(name))
     if not named:
@@ -183,6 +183,19 @@ def _sorted_out(inputs: Sequence[Any]) -> tuple[list[Any], Any]:
     apps = [it for it in named if isinstance(it, _Demo) or is_script(it)]
     files = [it for it in named if it not in apps]
     return (files, apps[0]) if files and len(apps) == 1 else (named, None)
+
+
+def _in_folder(folder: Path) -> list[Path]:
+    """Its recordings and tables or, if it has none, the scripts at its top."""
+    files = sorted(it for it in folder.rglob("*") if it.is_file() and it.suffix != ".pyc")
+    scripts = [it for it in files if it.parent == folder and it.suffix == ".py"]
+    taken = [it for it in files if it.suffix.lower() in _DATA] or scripts
+    if not taken:
+        raise OtolithError(f"{folder} has no script, recording or motion table.")
+    if others := [it.name for it in sorted({*files} - {*taken})]:
+        listed = ", ".join(others[:5]) + f" and {len(others) - 5} more" * (len(others) > 5)
+        print(f"Passed over in {folder}: {listed}. Name any that is wanted.", file=sys.stderr)
+    return taken
 
 
 def _check_outputs(outputs: list[Path | None], inputs: list[Any]) -> None:

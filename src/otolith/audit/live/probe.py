@@ -9,6 +9,7 @@ import numpy as np
 
 from otolith.app import App
 from otolith.audit.live.blame import Blame
+from otolith.audit.live.script_time import ScriptTime
 from otolith.audit.live.stopwatch import Stopwatch
 from otolith.audit.sight.sightings import Sightings
 from otolith.audit.sight.watcher import Watcher
@@ -26,8 +27,8 @@ _ROWS_A_PART = 4096
 class Probe:
     """A device calls `pause` as it is polled, `resume` as it answers, and `present`."""
 
-    def __init__(self, app: App, flow: bool) -> None:
-        self._app, self._flow = app, flow
+    def __init__(self, app: App, flow: bool, clock: ScriptTime) -> None:
+        self._app, self._flow, self._clock = app, flow, clock
         self._watcher: Watcher | None = None
         self._blame, self._stopwatch = Blame(), Stopwatch()
         self._rows: list[tuple[object, ...]] = []
@@ -45,7 +46,8 @@ class Probe:
         self._cost = self._stopwatch.read()
         self._blame.enter_engine()
 
-    def resume(self) -> None:
+    def resume(self, time: float) -> None:
+        self._clock.begin_frame(time)
         self._app.remove_update(self._after_updates)  # so that it stays the last
         self._app.update(self._after_updates)
         self._stopwatch.start()

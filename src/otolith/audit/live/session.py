@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 from otolith.app import App, Launch
 from otolith.app.scripts import run_script, script_traceback
 from otolith.audit.live.probe import Probe
+from otolith.audit.live.script_time import ScriptTime
 from otolith.audit.live.stand_ins import Bench, Enough, Rerun
 from otolith.audit.live.visitor import Visitor
 from otolith.audit.recordings import read_recording
@@ -47,6 +48,7 @@ class Session:
 
     def run(self) -> Observation:
         self._probe: Probe | None = None
+        self._clock = ScriptTime()
         self._stand_in = stand_in = (
             Rerun(self.inputs, self.seconds or math.inf)
             if isinstance(self.inputs, Path)
@@ -80,11 +82,13 @@ class Session:
                 app = program if isinstance(program, App) else program()
                 if not isinstance(app, App):
                     raise TypeError(f"{program!r} must return an ot.App, not {app!r}")
-                app.run()
+                with app.start(self._stand_in):
+                    while app.step():
+                        pass
             return None
         try:
             with suppress(Enough):
-                run_script(program, self.arguments, self._launch)
+                run_script(program, self.arguments, self._launch, self._clock.names())
         except SystemExit as error:
             if error.code:
                 return "".join(traceback.format_exception_only(error))
@@ -98,7 +102,9 @@ class Session:
         if self._probe:
             raise Enough
         self._app = app
-        self._probe = self._stand_in.probe = Probe(app, self.flow)
+        if isinstance(self.program, Path):  # a study's files are for real people
+            app.recorder.path = None
+        self._probe = self._stand_in.probe = Probe(app, self.flow, self._clock)
 
     def _choose_device(self) -> Headless:
         bench, device = self._stand_in, self.device or self._launch.passed_over
@@ -126,6 +132,7 @@ def _finish_bench(bench: Bench, trace: Trace) -> str:
     if visitor is None:
         return "recorded motion"
     if visitor.gave_way_at is None:
+        trace.simulated_user = True
         return "a simulated user"
     trace.remarks.append(f"The script worked the device itself from {visitor.gave_way_at:.1f} s.")
     return "the script"

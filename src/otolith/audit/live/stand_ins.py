@@ -58,7 +58,7 @@ class Bench(Headless):
         if self.visitor:
             inputs = replace(inputs, keys=self.visitor.overhear(inputs.keys))
         self.finished |= inputs.time >= self.seconds
-        self.probe.resume()
+        self.probe.resume(inputs.time)
         return inputs
 
     def present(self, view: View) -> None:
@@ -84,9 +84,9 @@ class Rerun(Replay):
 
     def poll(self) -> Inputs | None:
         self.probe.pause()
-        inputs = super().poll()
-        self.finished |= bool(inputs and inputs.time >= self._seconds)
-        self.probe.resume()
+        if inputs := super().poll():
+            self.finished |= inputs.time >= self._seconds
+            self.probe.resume(inputs.time)
         return inputs
 
     def present(self, view: View) -> None:

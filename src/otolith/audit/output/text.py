@@ -1,6 +1,7 @@
 """For the terminal, and for a failed assertion."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from otolith.audit.comparison import Comparison
@@ -56,8 +57,14 @@ def row(result: Result) -> tuple[str, ...]:
 
 def table(results: Sequence[Result]) -> str:
     lines = _aligned([HEADINGS, *map(row, results)])
-    unchecked = {reason for result in results for reason in result.unchecked.values()}
-    return _joined([*lines, *(f"Some rules were not checked. {it}" for it in sorted(unchecked))])
+    unchecked = Counter(
+        (", ".join(rules), reason)
+        for result in results
+        for reason, rules in unchecked_by_reason(result).items()
+    )
+    for (rules, reason), count in unchecked.items():
+        lines.append(f"Not checked for {counted(count, 'input')}: {rules}. {reason}")
+    return _joined(lines)
 
 
 def comparison(it: Comparison) -> str:

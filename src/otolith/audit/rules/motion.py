@@ -23,6 +23,7 @@ from otolith.audit.rules.rule import (
 from otolith.audit.trace import Detail, Floats
 
 _DROP = 1.2  # seconds, in which one step or a fall from a ledge is over
+_LONGEST_TURN = 4.0  # seconds for which anyone holds a stick to turn
 _YAW_THRESHOLD = "Grabherr et al. 2008, the least that is felt"
 
 
@@ -51,6 +52,7 @@ def horizon(it: Evidence, limits: Limits) -> Iterator[Breach]:
 
 @rule(
     "Let the player do the turning. To face them another way, teleport with a heading, once.",
+    needs=Detail.RIG,
     warning=Limit(2.8, "°/s", _YAW_THRESHOLD),
     error=Limit(27, "°/s", TERENZI),
     drift=Limit(0.7, "°/s", _YAW_THRESHOLD),
@@ -62,6 +64,14 @@ def forced_rotation(it: Evidence, limits: Limits) -> Iterator[Breach]:
         "The view turns at {} with no word from the player.",
         seconds=0.3, gap=2, lines=it.held("turned_by"),
     )  # fmt: skip
+    if it.trace.detail < Detail.FRAMES:
+        for breach in beyond(
+            it.times, size(it.carried[:, ANGULAR]), limits["warning"], None,
+            "The rig turns at {}. The table does not say whether the player asked.",
+            seconds=0.3, gap=0.3,
+        ):  # fmt: skip
+            brief = breach.end - breach.start < _LONGEST_TURN
+            yield breach._replace(severity="note") if brief else breach
     if it.real is not it.tracked:
         stray = mean_over(1.0, it.tracked[:, 4] - it.real_as_late[:, 4])
         steady = mean_over(3.0, stray)

@@ -71,7 +71,7 @@ def span(times: Floats, spell: slice) -> tuple[float, float]:
 
 
 def during(times: Floats, breach: Breach) -> slice:
-    return slice(*np.searchsorted(times, (breach.start, breach.end)))
+    return slice(np.searchsorted(times, breach.start), np.searchsorted(times, breach.end) + 1)
 
 
 def beyond(
@@ -85,12 +85,13 @@ def beyond(
     gap: float = 1.0,
     lower: bool = False,
     note: bool = False,
+    passed_for: float = 0.1,
     lines: Rows | None = None,
     nodes: tuple[Rows, list[str]] | None = None,
 ) -> Iterator[Breach]:
     """A breach for each spell in which values are over a limit, or under it if it is `lower`.
 
-    Its value is one that was passed for a tenth of the spell, so one wild sample makes no error.
+    Its value is one that was passed for a share of the spell, so one wild sample makes no error.
     """
     sign = -1 if lower else 1
 
@@ -100,7 +101,7 @@ def beyond(
     past = passes(warning, values)
     for spell in spells(times, past, seconds, gap):
         counted = past[spell]
-        value = float(np.quantile(values[spell][counted], 0.5 + 0.4 * sign))
+        value = float(np.quantile(values[spell][counted], 0.5 + (0.5 - passed_for) * sign))
         grave = error is not None and passes(error, value)
         yield Breach(
             "note" if note else "error" if grave else "warning",

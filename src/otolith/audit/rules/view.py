@@ -1,6 +1,7 @@
 """Rules about what is in view."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from otolith.audit.rules.rule import (
     Limit,
     Limits,
     beyond,
+    during,
     rule,
     span,
     spells,
@@ -47,26 +49,22 @@ def optic_flow(it: Evidence, limits: Limits) -> Iterator[Breach]:
     flow = it.flow * (100 * it.share > limits["share"].value)
     flow *= ~at_sightings(size(it.pushed) > size(it.rig[:, LINEAR]))
     as_one = rows["surrounds"] & (rows["coherence"] > 0.5)
-    limit, error = limits["warning"], limits["error"]
-    rig_lines = it.frames["moved_by"][np.searchsorted(it.frames["time"], rows["time"])]
-    message = "The view streams at a mean of {}."
     narrowed = at_sightings(it.held("vignette") > 0.5)
-    for kind, bound in (~narrowed, error), (narrowed, limits["vignetted"]):
-        yield from beyond(
-            rows["time"], flow * asked * kind, bound, None, message, seconds=0.8, lines=rig_lines
-        )
-    yield from beyond(
-        rows["time"], flow * carried * ~asked, limit, error, message,
-        seconds=1, gap=2, lines=rig_lines,
-    )  # fmt: skip
-    for kind, message, note in (
-        (as_one, "The surroundings, such as {node}, stream past at a mean of {}.", False),
-        (~as_one, "Things such as {node} move about, at a mean of {} over the view.", True),
-    ):
-        yield from _sighted(
-            it, "flow", flow * ~carried * kind, limit, error, message,
-            seconds=2, gap=1, note=note, lines=rows["moved_by"],
-        )  # fmt: skip
+    limit, error = limits["warning"], limits["error"]
+
+    # The median, since a post that goes by the face is over in a moment.
+    check = partial(_sighted, it, "flow", passed_for=0.5)
+    lines = it.frames["moved_by"][np.searchsorted(it.frames["time"], rows["time"])]
+    message = "The view streams at {}, averaged over the field."
+    yield from check(flow * (asked & ~narrowed), error, None, message, lines=lines)
+    yield from check(flow * (asked & narrowed), limits["vignetted"], None, message, lines=lines)
+    yield from check(flow * (carried & ~asked), limit, error, message, gap=2, lines=lines)
+
+    check = partial(check, seconds=2, lines=rows["moved_by"])
+    message = "The surroundings, such as {node}, stream past at {}, averaged over the field."
+    yield from check(flow * (~carried & as_one), limit, error, message)
+    message = "Things such as {node} move about at {}, averaged over the field."
+    yield from check(flow * (~carried & ~as_one), limit, None, message, note=True)
 
 
 @rule(
@@ -88,14 +86,16 @@ def near_content(it: Evidence, limits: Limits) -> Iterator[Breach]:
     needs=Detail.SCENE,
     warning=Limit(0.75, "m"),
     error=Limit(0.25, "m"),
-    clash=Limit(1.5, "D"),
+    clash=Limit(0.5, "D"),
+    hud_clash=Limit(1.2, "D"),
     flat=Limit(5, "m"),
 )
 def hud_depth(it: Evidence, limits: Limits) -> Iterator[Breach]:
     message = "{node} follows the player at only {}."
     yield from _sighted(it, "hud", None, limits["warning"], limits["error"], message, lower=True)
     message = "{node} is drawn over something that is nearer by {}."
-    yield from _sighted(it, "clash", None, limits["clash"], None, message)
+    for kind in "clash", "hud_clash":  # Ludwig found that people bear some of it from a HUD
+        yield from _sighted(it, kind, None, limits[kind], None, message)
     message = "{node} seems infinitely far, and yet covers something {} away."
     yield from _sighted(it, "flat", None, limits["flat"], None, message, lower=True)
 
@@ -125,8 +125,12 @@ def head_in_wall(it: Evidence, limits: Limits) -> Iterator[Breach]:
         cut = 100 * it.sightings.rows["walled"]
         message = "The head is in {node}, which cuts through {} of the view."
         for breach in _sighted(it, "walled", cut, limits["cut"], None, message, seconds=0):
-            stays = breach.end - breach.start > limit.value
-            yield breach._replace(severity="error") if stays else breach
+            if breach.end - breach.start > limit.value:
+                yield breach._replace(severity="error")
+            elif it.trace.simulated_user and not it.carried[during(times, breach)].any():
+                yield breach._replace(severity="note")  # they were trying it, as few people would
+            else:
+                yield breach
 
 
 def _sighted(

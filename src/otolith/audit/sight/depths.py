@@ -44,8 +44,10 @@ class Depths:
         self._least(row, "flat", overlays, behind, covers & (depths > _INFINITY))
         if covers.any():
             covers &= self.put_there(things, world_from_head)
-        self._least(row, "clash", overlays, 1 / depths - 1 / behind, covers)
-        row["clash"] = max(-row["clash"], 0)
+        of_hud = kinds[overlays["row"]] & ON_HUD > 0
+        for column, among in ("clash", ~of_hud), ("hud_clash", of_hud):
+            self._least(row, column, overlays, 1 / depths - 1 / behind, covers & among)
+            row[column] = max(-row[column], 0)
 
         wall = (things["size"] > _WALL_SIZE) & (kinds[things["row"]] & FIXTURE == 0)
         cuts = (things["inside"] | wall & (behind < _CUTTING)) & clear & ~self.follows(things)

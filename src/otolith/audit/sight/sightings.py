@@ -24,12 +24,13 @@ SIGHTING = np.dtype(
         ("approached", "f4"),  # and to the nearest that they have gone up to
         ("hud", "f4"),  # and to the nearest that follows the head or is on the HUD
         ("clash", "f4"),  # dioptres by which an overlay is further than something that it covers
+        ("hud_clash", "f4"),  # the same, for what is on the HUD
         ("flat", "f4"),  # metres to the nearest thing that an overlay at infinity covers
         ("locked", "f4"),  # the share of the field that follows the head
         ("walled", "f4"),  # and that a wall is cutting into
         # The nodes that those are about, in `Sightings.names`.
         *((f"{it}_node", "u4") for it in ("flow", "near", "approached", "hud", "clash", "flat")),
-        ("walled_node", "u4"),
+        *((f"{it}_node", "u4") for it in ("hud_clash", "walled")),
     ]
 )
 
