@@ -15,6 +15,7 @@ import {
 const STALL = 1; // seconds
 const STALLED_RATE = 2; // reports a second, so that a stalled network holds no flood
 const LONGEST_RETRY = 4;
+const storage = document.body.dataset.key === "browser" ? localStorage : sessionStorage;
 
 interface Listener {
   /** The first on each socket holds the whole scene. */
@@ -84,7 +85,7 @@ export class Connection {
       });
     };
     socket.onclose = ({ code, reason }) => {
-      if (code === AFRESH) sessionStorage.removeItem(location.pathname);
+      if (code === AFRESH) storage.removeItem(location.pathname);
       if (code === FINAL || code === AFRESH) {
         this.listener.end(reason);
       } else {
@@ -107,11 +108,11 @@ async function unpack(message: ArrayBuffer): Promise<Update> {
   return decode(await new Response(inflated).arrayBuffer()) as Update;
 }
 
-/** It lasts as long as the tab, so that a reload keeps the visitor's place. */
+/** It is stored, so that a reload keeps the visitor's place. */
 function visitorKey(): string {
   const bytes = Array.from(crypto.getRandomValues(new Uint8Array(16)));
   const fresh = bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
-  const key = sessionStorage.getItem(location.pathname) ?? fresh;
-  sessionStorage.setItem(location.pathname, key);
+  const key = storage.getItem(location.pathname) ?? fresh;
+  storage.setItem(location.pathname, key);
   return key;
 }

@@ -55,7 +55,8 @@ class Server:
 
     The apps are stepped in turn on the caller's thread, up to `rate` times a second each. A visit
     ends with `app.quit()`, with an error in its app, or when the visitor has gone. `pages` are
-    further paths to serve, each by a function that gives a content type and bytes.
+    further paths to serve, each by a function that gives a content type and bytes. With
+    `once_a_browser`, a new tab is the same visitor, and not another.
     """
 
     def __init__(
@@ -64,6 +65,7 @@ class Server:
         *,
         max_visitors: int = 100,
         rate: float = 30,
+        once_a_browser: bool = False,
         pages: Mapping[str, Page] | None = None,
         **address: Unpack[AddressOptions],
     ) -> None:
@@ -73,7 +75,8 @@ class Server:
         chosen = Launch.current().device  # by the command, whose options win
         self._address = chosen.address if isinstance(chosen, Browser) else Address(**address)
         self._other_device = None if isinstance(chosen, Browser) else chosen
-        self._site = Site(self._address, int(number(max_visitors, "max_visitors", 1)), pages or {})
+        most = int(number(max_visitors, "max_visitors", 1))
+        self._site = Site(self._address, most, pages or {}, once_a_browser)
         self._visits: dict[Visitor, _Visit] = {}
         self._said: set[str] = set()
         self._stepped_at, self._is_cold = 0.0, True

@@ -357,3 +357,14 @@ def test_the_world_is_interpolated_between_updates_and_a_teleport_is_not(app, ch
         seen = []
         tab.until(lambda: seen.append(across()) or (len(seen) > 15 and len(set(seen)) > 1))
         assert set(seen) == {-18, 18}
+
+
+@pytest.mark.parametrize(("once", "visits"), [(False, 2), (True, 1)])
+def test_a_new_tab_is_a_new_visitor_unless_it_is_once_a_browser(chromium, once, visits):
+    with (
+        ot.Server(lambda _: plain(ot.App()), port=0, once_a_browser=once) as server,
+        Tab(chromium, server.url, server.step, size=(64, 48)) as tab,
+    ):
+        tab.loaded().page = tab.page.context.new_page()
+        tab.page.goto(server.url)
+        assert tab.loaded() and len(server.apps) == visits

@@ -27,20 +27,22 @@ class SentLooks:
     def __init__(self, scene: Scene, assets: SentAssets, cannot: Callable[[str], None]) -> None:
         self._looks, self._assets, self._cannot = scene.looks, assets, cannot
         self._stale = scene.looks.subscribe()
-        self._sent: dict[int, tuple[Look, wire.Look]] = {}
+        self._sent: dict[int, tuple[Look, object]] = {}
         self._batches: dict[Look, dict[Any, _SentColumn]] = {}
 
     def add_to(self, update: wire.Update) -> None:
         for look_id in self._stale:
-            look, (old, sent) = self._looks.by_id[look_id], self._sent.pop(look_id, (None, None))
+            look, (old, made_from) = (
+                self._looks.by_id[look_id],
+                self._sent.pop(look_id, (None, None)),
+            )
             if old and old is not look:
                 update.gone_looks.append(look_id)
                 self._batches.pop(old, None)
             if look:
-                described = self._describe(look, update)
-                self._sent[look_id] = look, described
-                if old is not look or described != sent:
-                    update.looks.append(described)
+                self._sent[look_id] = look, (makings := self._makings(look, update))
+                if old is not look or makings != made_from:
+                    update.looks.append(self._describe(look, update))
                 if look.columns:
                     self._batches.setdefault(look, {})
         self._stale.clear()
@@ -55,6 +57,17 @@ class SentLooks:
 
     def close(self) -> None:
         self._looks.unsubscribe(self._stale)
+
+    def _makings(self, look: Look, update: wire.Update) -> object:
+        """Send what is new of its assets. Returns all else that `_describe` goes by."""
+        mesh = look.mesh
+        self._assets.mesh(mesh, update)
+        for each in filter(None, look.material.maps):
+            self._assets.texture(each.texture, update)
+        return (
+            (mesh.bounds, len(mesh.arrays), mesh.morphs, mesh.morphs and len(mesh.positions)),
+            (isinstance(mesh, Points) and mesh.size, look.blends, len(look.columns or ())),
+        )
 
     def _describe(self, look: Look, update: wire.Update) -> wire.Look:
         mesh, material, assets = look.mesh, look.material, self._assets

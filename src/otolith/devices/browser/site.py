@@ -39,7 +39,15 @@ _PLAIN_PATH = re.compile(r"(/[\w.~-]+)+/?", re.ASCII)
 
 
 class Site:
-    def __init__(self, address: Address, most_visitors: int, pages: Mapping[str, Page]) -> None:
+    def __init__(
+        self,
+        address: Address,
+        most_visitors: int,
+        pages: Mapping[str, Page],
+        keys_last: bool = False,
+    ) -> None:
+        """A visitor's key is their tab's, or with `keys_last` their browser's."""
+        self._keys_last = keys_last
         for path in pages:
             if not _PLAIN_PATH.fullmatch(path):
                 raise ValueError(f'a page needs a plain path such as "/report", not {path!r}')
@@ -92,14 +100,12 @@ class Site:
         folder, home = resources.files(__package__) / "client", f"/{self._address.token}"
         if not folder.is_dir():
             raise DeviceError("The browser's client has not been built. Install Otolith with pip.")
+        files = {name: (folder / (name or "index.html")).read_bytes() for name in _FILES}
+        if self._keys_last:
+            files[""] = files[""].replace(b'data-key="tab"', b'data-key="browser"')
         self._routes: dict[str, Callable[[web.Request], Awaitable[web.StreamResponse]]] = {
             **{path: partial(_page, page) for path, page in self._pages.items()},
-            **{
-                f"{home}/{name}": partial(
-                    _file, (folder / (name or "index.html")).read_bytes(), kind
-                )
-                for name, kind in _FILES.items()
-            },
+            **{f"{home}/{name}": partial(_file, files[name], it) for name, it in _FILES.items()},
             f"{home}/socket": self._socket,
             home: partial(_redirect, f"{self._address.token}/"),
         }
