@@ -41,7 +41,12 @@ def reef():
     app = dolphins.build()
     pod = [node for node in app.scene if node.name.startswith("dolphin")]
     with app.start(camera(80, 1280)) as device:
-        while not any(poses_well(node, (-0.7, 0.7)) for node in pod):
+        # The others are far enough off to be seen whole.
+        while not (
+            poses_well(nearest := max(pod, key=lambda node: node.position.z), (-0.5, 0.5))
+            and nearest.rotation.apply((0, 1, 0)).z > -0.1
+            and sum(node.position.z < -4.5 for node in pod) == len(pod) - 1
+        ):
             app.step()
         return left_eye(device, 720)
 

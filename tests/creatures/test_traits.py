@@ -84,7 +84,7 @@ EFFECTS = {
     "gliding": (still_tail, STEADY, 0.3),
     "flipper_steering": (
         lambda it: it.own_axis("left flipper", 2, "spine 1")[..., 1].std(),
-        ALOOF,
+        ALOOF | {"target_distance": 4},
         0.25,
     ),
     "flipper_paddling": (
@@ -92,7 +92,7 @@ EFFECTS = {
         ALOOF,
         0.2,
     ),
-    "barrel_roll_chance": (lambda it: -crossings(upside_down(it)) / 2, {}, 20),
+    "barrel_roll_chance": (lambda it: -crossings(upside_down(it)) / 2, {"seconds": 45}, 20),
     "barrel_roll_speed": (
         lambda it: -upside_down(it).sum() * DT / (crossings(upside_down(it)) / 2),
         {"barrel_roll_chance": 100},
@@ -115,7 +115,7 @@ EFFECTS = {
     "faithfulness": (lambda it: np.mean(it.distances < 5.5), ALONE | {"friendliness": 1}, 0.2),
     "personal_space": (
         lambda it: np.percentile(it.distances, 10),
-        ALONE | {"friendliness": 1, "faithfulness": 30},
+        ALONE | {"friendliness": 1, "faithfulness": 30, "seconds": 180},
         2,
     ),
     "eye_contact": (gaze, ALONE | {"friendliness": 1, "faithfulness": 30}, 6),

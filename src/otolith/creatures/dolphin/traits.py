@@ -29,7 +29,7 @@ GROUPS = {
     "Turning": (
         Trait("turn_rate", 25, 200, 1, 60, "Its fastest turn, in degrees a second"),
         Trait("steepness", 5, 60, 1, 35, "Its steepest climb or dive, in degrees"),
-        Trait("banking", 0, 80, 1, 40, "How far it leans into a hard turn, in degrees"),
+        Trait("banking", 0, 80, 1, 28, "How far it leans into a hard turn, in degrees"),
         Trait("body_curve", 0, 1.5, 0.01, 0.9, "How much its body curves along its path"),
     ),
     "Stroke": (

@@ -70,7 +70,7 @@ class Pointing:
         if target and self._mark.visible:
             centre = target.centre
             size = 0.025 * centre.distance(self._app.player.head.position)
-            above = min(target.radius, 0.7 * math.sqrt(target.radius)) + size
+            above = min(target.radius, 0.5 * math.sqrt(target.radius)) + size
             self._mark.position, self._mark.scale = centre + (0, above, 0), size
 
     def remove(self) -> None:
