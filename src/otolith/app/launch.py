@@ -25,6 +25,8 @@ class Launch:
     frames: int | None = None
     screenshot: Path | None = None
     record: Path | None = None
+    records: bool = True
+    """Whether the script's own recordings are made."""
     seed: int | None = None
     demo: str | None = None
     """The built-in scene that is being shown, for a recording to name."""

@@ -100,7 +100,7 @@ class Session:
         """A script that is being replayed does not record again."""
         app, launch = self._app, self._launch
         paths = [launch.record or asked, app.recorder.path if "recorder" in vars(app) else None]
-        if isinstance(self.device, Replay):
+        if isinstance(self.device, Replay) or not launch.records:
             paths = [launch.record if launch.device else asked]
         if files := list(dict.fromkeys(Path(path) for path in paths if path is not None)):
             facts: dict[str, object] = {"seed": app.seed, "demo": launch.demo}
