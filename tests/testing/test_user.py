@@ -21,3 +21,12 @@ def test_the_user_walks_looks_and_grabs_in_a_script_that_runs_itself(vr_user):
         user.grab(app.scene.add(ot.box(0.1), position=(0, 3, 3)), "left")
     with pytest.raises(AssertionError, match="0 widgets"):
         user.click("Start")
+
+
+def test_the_user_sees_any_text_that_is_neither_hidden_nor_greyed_out(app, vr_user):
+    score, sign, panel = app.hud.text("Score 0"), app.ui.text("Exit"), app.ui.panel("Title")
+    button = panel.button("Start")
+    user, words = vr_user(app), ("Score 0", "Exit", "Title", "Start")
+    assert all(map(user.sees, words)) and not user.sees("Score")
+    score.text, sign.visible, button.enabled = "Score 1", False, False
+    assert list(filter(user.sees, words)) == ["Title"]

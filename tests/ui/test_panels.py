@@ -147,3 +147,27 @@ def test_bad_values_are_refused_and_leave_the_panel_as_it_was(panel, tmp_path):
         with pytest.raises(ValueError, match=cause):
             attempt()
     assert (slider.value, panel.extent) == (1, extent)
+
+
+def test_an_app_can_tell_a_press_on_a_panel_from_one_of_its_own(app, start):
+    panel, shots = app.ui.panel(), []
+    close = panel.button("Close", panel.remove)
+    app.update(
+        lambda frame: frame.pressed("right.trigger") and shots.append(app.hands.right.on_panel)
+    )
+    walker = start()
+    click(walker, close)
+    for walker.device.right.trigger in 0, 1:
+        walker.wait()
+    assert shots == [True, False]
+
+
+def test_a_mouses_aim_on_a_panel_counts_as_the_right_hands(app, start):
+    panel = app.ui.panel("Title", position=(0, 1.64, -1.5))
+    walker = start()
+    walker.device.mouse = ot.Mouse(aiming=True)
+    walker.wait(0.1)
+    assert app.hands.right.on_panel
+    panel.remove()
+    walker.wait()
+    assert not app.hands.right.on_panel

@@ -40,8 +40,9 @@ class WorkingHand:
         self.hovered: Node | None = None
         """What it would pick up."""
         self.pointed_at: Vec3 | None = None
-        self.busy = False
-        """Whether its ray is on a panel, and so not on what is behind that."""
+        self.on_panel = False
+        """Whether its ray or fingertip is on a panel, so that a press belongs to that. A mouse's
+        or a gamepad's aim counts as the right hand's."""
         self._hands, self._player = hands, hands._player
         self._gestures, self._speed = Gestures(), Speed()
         self._grip: Grip | None = None
@@ -86,7 +87,7 @@ class WorkingHand:
         if hand.tracked:
             self._speed.add(inputs.time, hand.pose)
         self._gestures.update(hand, inputs.head.pose, inputs.time)
-        self.pointed_at, self.busy = None, False
+        self.pointed_at, self.on_panel = None, False
         if self.gesture and self.gesture != before and not self._grip:
             self._hands.on_gesture.emit(Gesture(self, self.gesture))
 
@@ -118,7 +119,7 @@ class WorkingHand:
             bodies,
             self._player.body.head,
             touching,
-            None if self.busy else place.aim,
+            None if self.on_panel else place.aim,
             self._player.rig.scale,
         )
 

@@ -160,10 +160,10 @@ class User:
         self.press(f"{hand}.trigger")
 
     def sees(self, wording: str) -> bool:
-        """Whether a widget that can be worked says this."""
+        """Whether any text, on a panel, the HUD or a sign, says just this and is not greyed out."""
         from otolith.testing import widgets
 
-        return wording in map(widgets.wording, widgets.in_view(self.app))
+        return wording in widgets.legible(self.app)
 
     def _frames_in(self, seconds: float) -> int:
         assert self.app.frame

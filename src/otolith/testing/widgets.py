@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import otolith as ot
 from otolith.ui.controls import Button, Choice, Field, Slider
 from otolith.ui.stack import Stack
+from otolith.ui.text import Text
 from otolith.ui.widget import Widget
 
 
@@ -12,6 +13,13 @@ def in_view(app: ot.App) -> Iterator[Widget]:
     """The buttons and fields that could be worked now."""
     for panel in app.ui.workable:
         yield from _within(panel._holder())
+
+
+def legible(app: ot.App) -> Iterator[str]:
+    """All the text that is shown, wherever the player is looking."""
+    for node in app.scene.table.nodes:
+        if isinstance(node, Text) and node.shown and _opacity(node) > 0.3:
+            yield node.text
 
 
 def find(app: ot.App, text: str) -> Widget:
@@ -36,6 +44,10 @@ def place_of(widget: Widget, value: float | None = None) -> ot.Vec3:
     if isinstance(widget, Slider) and value is not None:
         across = widget.place_of(value)
     return ot.Vec3(*(widget.node.world_matrix @ (across, -widget.height / 2, 0, 1))[:3].tolist())
+
+
+def _opacity(node: ot.Node | None) -> float:
+    return node.opacity * _opacity(node.parent) if node else 1.0
 
 
 def _within(widget: Widget) -> Iterator[Widget]:

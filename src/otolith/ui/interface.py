@@ -101,7 +101,8 @@ class Interface:
 
     def work(self, inputs: Inputs) -> None:
         """Let the hands and the aim work the panels."""
-        self.aimed_distance = None
+        if self.aimed_distance is not None:
+            self.aimed_distance, self._hands.right.on_panel = None, False
         if not self._panels:
             return
         self._tidy()
@@ -112,7 +113,7 @@ class Interface:
         for hand, pointer in zip(self._hands, self._pointers, strict=True):
             if faces and hand in free:
                 spot = pointer.update(faces, hand.place.aim, hand.place.tip, hand.pressing)
-                hand.busy, hand.pointed_at = bool(spot), spot.point if spot else None
+                hand.on_panel, hand.pointed_at = bool(spot), spot.point if spot else None
                 faces = [face for face in faces if not face.panel.removed]
             else:
                 pointer.rest()
@@ -120,6 +121,7 @@ class Interface:
             pressing = inputs.holds("mouse.left") or inputs.holds("gamepad.a")
             spot = self._aim.update(faces, self.player.aim, None, pressing)
             self.aimed_distance = spot.distance if spot else None
+            self._hands.right.on_panel = bool(spot)
         else:
             self._aim.rest()
 

@@ -86,13 +86,12 @@ class Pointing:
         app, leads = self._app, hand.side == "right"
         pressing = hand.pressing or (leads and frame.held("gamepad.a"))
         pressed, habit.pressing = pressing and not habit.pressing, pressing
-        on_menu = hand.busy or (leads and app.ui.aimed_distance is not None)
-        habit.on_menu = (habit.on_menu + frame.dt) * on_menu
-        working = on_menu and (pressing or app.ui.dragging)
+        habit.on_menu = (habit.on_menu + frame.dt) * hand.on_panel
+        working = hand.on_panel and (pressing or app.ui.dragging)
         habit.since_press = 0.0 if working else habit.since_press + frame.dt
 
         found = None
-        if self._targets and (hand.place.tracked or pressing) and not (on_menu or hand.held):
+        if self._targets and (hand.place.tracked or pressing) and not (hand.on_panel or hand.held):
             ray = app.player.aim if leads else hand.place.aim
             found = self._along(ray, habit.dwelt_on if habit.dwelt else None)
         pointing = hand.gesture == "point"
