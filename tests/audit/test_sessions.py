@@ -130,7 +130,7 @@ def test_a_script_leaves_no_recording_module_or_change_of_folder_behind(script, 
     (tmp_path / "own_part.py").write_text("import otolith as ot\napp = ot.App()")
     text = f"import os\nos.chdir({str(tmp_path)!r})\nfrom own_part import app\n"
     before = Path.cwd()
-    audit(script(text + "app.recorder.path = 'a.sqlite'\napp.run()"), seconds=1)
+    audit(script(text + "app.recorder.path = 'a.sqlite'\napp.run(record='b.sqlite')"), seconds=1)
     assert (Path.cwd(), list(tmp_path.glob("*.sqlite"))) == (before, [])
     assert "own_part" not in sys.modules
 

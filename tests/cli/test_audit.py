@@ -102,7 +102,12 @@ def test_a_script_that_fails_leaves_no_earlier_result_to_pass_for_its_own():
 def test_two_runs_are_compared(capsys):
     audit("calm.py", "--json", "calm.json")
     audit("rough.py", "--json", "rough.json", "--compare", "calm.json")
-    assert re.search(r"forced-rotation +clean +error, 2.0 s +worse", capsys.readouterr().out)
+    assert re.search(
+        r"forced-rotation +clean +error, 40.\d°/s, 2.0 s +worse", capsys.readouterr().out
+    )
+    Path("rough.py").write_text(ROUGH.replace("yaw=40", "yaw=80"))
+    audit("rough.py", "--json", "rougher.json")
+    assert "forced-rotation" in compare("rough.json", "rougher.json").worse
     assert "horizon" in compare("calm.json", "rough.json").worse
     assert not compare("rough.json", "calm.json").worse
     assert "Nothing differs" in str(compare("rough.json", read_result("rough.json")))

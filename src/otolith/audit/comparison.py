@@ -3,7 +3,8 @@
 import os
 from typing import Literal, NamedTuple
 
-from otolith.audit.report import Result, read_result
+from otolith.audit.output.words import amount
+from otolith.audit.report import Finding, Result, read_result
 from otolith.audit.rules import RULES
 from otolith.audit.rules.rule import SEVERITIES, Severity
 
@@ -18,9 +19,12 @@ class Standing(NamedTuple):
     """Spent at that severity."""
     share: float = 0.0
     """Of the run, so that runs of different lengths compare."""
+    worst: Finding | None = None
 
     def __str__(self) -> str:
-        return f"{self.severity}, {self.seconds:.1f} s" if self.severity in SEVERITIES else self[0]
+        if not (it := self.worst):
+            return self.severity
+        return f"{self.severity}, {amount(it.value, it.unit)}, {self.seconds:.1f} s"
 
 
 class Change(NamedTuple):
@@ -68,8 +72,11 @@ def compare(
 def _standing(result: Result, rule: str) -> Standing:
     if findings := result.by_rule().get(rule):
         severity = findings[0].severity
-        seconds = sum(it.end - it.start for it in findings if it.severity == severity)
-        return Standing(severity, seconds, seconds / (result.seconds or 1))
+        gravest = [it for it in findings if it.severity == severity]
+        seconds = sum(it.end - it.start for it in gravest)
+        return Standing(
+            severity, seconds, seconds / (result.seconds or 1), max(gravest, key=_excess)
+        )
     if any(finding.rule == rule for finding in result.waived):
         return Standing("waived")
     return Standing("unchecked" if rule in result.unchecked or result.failure else "clean")
@@ -79,10 +86,21 @@ def _verdict(before: Standing, after: Standing) -> Literal["worse", "better", "s
     ranks = "clean", *SEVERITIES
     if not (before.severity in ranks and after.severity in ranks):
         return "unknown"
-    old, new = ((ranks.index(it.severity), it.share) for it in (before, after))
-    if old[0] == new[0] and not _differ(old[1], new[1]):
-        return "same"
-    return "worse" if new > old else "better"
+    # By how grave it is, then by how far past the limit, and then by how long it lasts.
+    old, new = (
+        (ranks.index(it.severity), _excess(it.worst) if it.worst else 0, it.share)
+        for it in (before, after)
+    )
+    for was, has_become in zip(old, new, strict=True):
+        if _differ(was, has_become):
+            return "worse" if has_become > was else "better"
+    return "same"
+
+
+def _excess(finding: Finding) -> float:
+    """Some limits are floors."""
+    low, high = sorted((finding.value, finding.limit))
+    return high / max(low, 1e-9)
 
 
 def _differ(first: float, second: float) -> bool:

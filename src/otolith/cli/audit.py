@@ -2,13 +2,12 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from otolith import demos
+from otolith.cli.audit_arguments import check_outputs, limit_value, pairs, sorted_out
 from otolith.cli.recordings import Flag
 from otolith.cli.session import Count
 from otolith.errors import OtolithError
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 
 Texts = Annotated[Sequence[str], Parameter(negative=(), allow_leading_hyphen=True)]
 _FOUND, _FAILED = 1, 2
-_DATA = {".sqlite", ".db", ".csv", ".tsv", ".json"}  # what is taken from a folder
 
 
 def audit(
@@ -85,16 +83,16 @@ def audit(
     from otolith.devices import Headless
 
     try:
-        limits = {name: _number(name, text) for name, text in _pairs(limit, "--limit speed=4")}
-        waivers = dict(_pairs(waive, '--waive "speed=It is a race"'))
+        limits = {name: limit_value(name, text) for name, text in pairs(limit, "--limit speed=4")}
+        waivers = dict(pairs(waive, '--waive "speed=It is a race"'))
         Policy(limits, waivers)
         options: dict[str, Any] = {
             "motion": motion, "seconds": seconds, "seed": seed, "flow": flow, "limits": limits,
             "waive": waivers, "arguments": argument, "convention": convention, "upright": upright,
             "device": Headless(headset) if headset else None,
         }  # fmt: skip
-        subjects, app = _sorted_out(inputs)
-        _check_outputs([json, html], [*subjects, app, motion])
+        subjects, app = sorted_out(inputs)
+        check_outputs([json, html], [*subjects, app, motion])
         if app and motion:
             raise OtolithError("The files already drive the app. Leave out --motion.")
         if len(subjects) == 1 and not (dask or Path(inputs[0]).is_dir()):
@@ -156,70 +154,6 @@ def _many(
     if html:
         html.write_text(page.table(results), "utf-8")
     return results
-
-
-@dataclass
-class _Demo:
-    __name__: demos.Name
-
-    def __call__(self) -> Any:
-        return demos.build(self.__name__)
-
-
-def _sorted_out(inputs: Sequence[Any]) -> tuple[list[Any], Any]:
-    """What is to be audited, and the one app that those are to drive, if they are."""
-    from otolith.audit.single import is_script
-
-    named: list[Any] = []
-    for name in inputs:
-        if name in get_args(demos.Name) and not Path(name).exists():
-            named.append(_Demo(name))
-        elif Path(name).is_dir():
-            named += _in_folder(Path(name))
-        else:
-            named.append(Path(name))
-    if not named:
-        raise OtolithError("Name a script, a recording or a motion table to audit.")
-    apps = [it for it in named if isinstance(it, _Demo) or is_script(it)]
-    files = [it for it in named if it not in apps]
-    return (files, apps[0]) if files and len(apps) == 1 else (named, None)
-
-
-def _in_folder(folder: Path) -> list[Path]:
-    """Its recordings and tables or, if it has none, the scripts at its top."""
-    files = sorted(it for it in folder.rglob("*") if it.is_file() and it.suffix != ".pyc")
-    scripts = [it for it in files if it.parent == folder and it.suffix == ".py"]
-    taken = [it for it in files if it.suffix.lower() in _DATA] or scripts
-    if not taken:
-        raise OtolithError(f"{folder} has no script, recording or motion table.")
-    if others := [it.name for it in sorted({*files} - {*taken})]:
-        listed = ", ".join(others[:5]) + f" and {len(others) - 5} more" * (len(others) > 5)
-        print(f"Passed over in {folder}: {listed}. Name any that is wanted.", file=sys.stderr)
-    return taken
-
-
-def _check_outputs(outputs: list[Path | None], inputs: list[Any]) -> None:
-    taken = {it.resolve() for it in inputs if isinstance(it, Path)}
-    for path in filter(None, outputs):
-        if not path.parent.is_dir():
-            raise OtolithError(f"There is no folder {path.parent} for {path.name}.")
-        if path.resolve() in taken or path.suffix == ".py":
-            raise OtolithError(f"{path} would be written over. Give the report a name of its own.")
-        taken.add(path.resolve())
-
-
-def _pairs(texts: Sequence[str], example: str) -> list[tuple[str, str]]:
-    for text in texts:
-        if "=" not in text:
-            raise OtolithError(f"{text!r} has no equals sign. Write it as in {example}.")
-    return [(name.strip(), value) for name, _, value in (text.partition("=") for text in texts)]
-
-
-def _number(name: str, text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        raise OtolithError(f"The limit {name} must be a number, not {text!r}.") from None
 
 
 def _show(text: str) -> None:

@@ -55,7 +55,8 @@ class Session:
             else Bench(self._choose_device)
         )
         seed = stand_in.seed if isinstance(stand_in, Rerun) else self.seed
-        self._launch = Launch(stand_in, seed=seed, before_start=self._begin)
+        records = not isinstance(self.program, Path)  # a study's files are for real people
+        self._launch = Launch(stand_in, records=records, seed=seed, before_start=self._begin)
         try:
             failure = self._run_program()
         finally:
@@ -102,8 +103,6 @@ class Session:
         if self._probe:
             raise Enough
         self._app = app
-        if isinstance(self.program, Path):  # a study's files are for real people
-            app.recorder.path = None
         self._probe = self._stand_in.probe = Probe(app, self.flow, self._clock)
 
     def _choose_device(self) -> Headless:
