@@ -34,7 +34,7 @@ async def visit(guest, over):
     log, due = [], time.perf_counter()
     while not over():
         if (beat := len(log) % 8) == 0:
-            yaw, pitch = random.uniform(-20, 20), random.uniform(-25, -13)
+            yaw, pitch = random.uniform(-20, 20), random.uniform(-32, -22)
         pressing, turn = beat in (3, 4), tuple(Quat.from_euler(yaw + beat / 50, pitch))
         head = wire.Placed((0, 1.6, 0), turn)
         hand = wire.Controller(head, head, (float(pressing),), (), None)

@@ -80,7 +80,7 @@ METHODS = {
     "genetic": ("Genetic, {} ratings", genetic),
     "cma": ("CMA-ES, {} ratings", cma_es),
     "ratings": ("Bayesian, {} ratings", partial(bayesian, rate, (50, 75, 85, 100, 150))),
-    "choices": ("Bayesian, {} choices of four", partial(bayesian, choose, (50, 65))),
+    "choices": ("Bayesian, {} choices of four", partial(bayesian, choose, (50,))),
     "crowd": ("Bayesian, {} ratings, 20 at a time", partial(bayesian, rate_twenty, (100, 200))),
     "thumbs": ("Bayesian, {} thumbs", partial(bayesian, thumb, (100,))),
 }

@@ -115,7 +115,13 @@ def test_a_poor_start_is_given_up():
 def test_a_rater_who_always_says_the_same_breaks_nothing(rating):
     tuner = Tuner(unit_cube(3), seed=0)
     assert np.isfinite(sit(tuner, lambda _: rating, 30, noise=0)).all()
-    assert sum(tuner.importance().values()) == pytest.approx(1)
+    assert list(tuner.importance().values()) == pytest.approx([1 / 3] * 3)
+
+
+def test_asking_again_gives_another_candidate_even_with_one_parameter():
+    tuner = Tuner([Parameter("size", 0, 1, 0.01)], seed=0)
+    sit(tuner, lambda x: 5 * x[0], 20)
+    assert len({tuner.ask().values["size"] for _ in range(8)}) == 8
 
 
 def test_with_no_evidence_the_chain_draws_from_the_prior():

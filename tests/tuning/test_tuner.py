@@ -122,8 +122,9 @@ def test_an_export_is_what_an_app_loads_even_after_notepad_saves_it(tuner, tmp_p
     tuner.export(path := tmp_path / "best.json")
     path.write_text(path.read_text(), "utf-8-sig", newline="\r\n")
     assert repr(load_values(path)) == repr(load_values(path, PARAMETERS)) == repr(tuner.best())
-    with pytest.raises(ot.FileError, match="no value for size"):
-        load_values(path, [*PARAMETERS, Parameter("size", 0, 1)])
+    assert load_values(path, [*PARAMETERS, Parameter("size", 0, 1)])["size"] == 0.5
+    with pytest.raises(ot.FileError, match="no parameter 'speed'"):
+        load_values(path, PARAMETERS[1:])
 
 
 @pytest.mark.parametrize(
@@ -153,7 +154,8 @@ def test_a_wrong_call_is_refused_and_changes_nothing(tuner):
         (lambda: tuner.tell(it, float("nan")), "from 0 to 5"),
         (lambda: tuner.tell(it, True), "thumbs_up=True"),
         (lambda: tuner.tell(it, thumbs_up="no"), "True or False"),
-        (lambda: tuner.tell(it, over=[]), "at least one other"),
+        (lambda: tuner.tell(it, over=[it]), "at least one other"),
+        (lambda: tuner.lock(["speed"]), "one by one"),
         (lambda: tuner.tell({"speed": 1}, 3), "no value for rolls"),
         (lambda: tuner.tell(it.values | {"speed": 6}, 3), "speed must be"),
         (lambda: tuner.lock("motoin"), "Try motion"),

@@ -58,12 +58,13 @@ def read(path: AnyPath, kind: type[T], made_by: str) -> T:
 
 
 def load_values(path: AnyPath, parameters: Iterable[Parameter] | None = None) -> Values:
-    """The values that `Tuner.export` wrote. Given `parameters`, they must suit those."""
+    """The values that `Tuner.export` wrote. Given `parameters`, they must suit those, and one
+    that is newer than the file has its default."""
     values = read(path, Result, "Tuner.export").values
     if parameters is None:
         return values
     space = Space(parameters)
     try:
-        return space.checked(values, complete=True)
+        return space.defaults | space.checked(values)
     except ValueError as error:
         raise FileError(f"{path} does not suit these parameters: {error}") from None

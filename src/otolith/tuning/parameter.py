@@ -122,6 +122,8 @@ class Space:
         """The parameters that are named, or whose groups are. A parameter's name comes first."""
         found = []
         for name in names:
+            if not isinstance(name, str):
+                raise ValueError(f"Give names one by one, or as *names, and not as {name!r}")
             members = [it.name for it in self.parameters if it.group and it.group == name]
             if name not in self._by_name and not members:
                 groups = {it.group: None for it in self.parameters if it.group}

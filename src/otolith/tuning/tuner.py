@@ -176,10 +176,10 @@ class Tuner:
     def _losers(self, chosen: Candidate, over: Shown | Iterable[Shown]) -> tuple[Candidate, ...]:
         """The whole group may be given, with the chosen one still in it."""
         group = [over] if isinstance(over, Candidate | Mapping) else over
-        if not (losers := [self._checked(it) for it in group]):
-            raise ValueError("over must hold at least one other candidate")
-        if len(losers) > 1 and chosen in losers:
+        if chosen in (losers := [self._checked(it) for it in group]):
             losers.remove(chosen)
+        if not losers:
+            raise ValueError("over must hold at least one other candidate")
         return tuple(losers)
 
     def _repeat(self, step: Step) -> None:

@@ -38,7 +38,7 @@ def test_tastes_that_differ_part_the_populations_and_show_in_the_report(
     assert results.distances()["Euclidean"] == pytest.approx([0, np.hypot.reduce(apart)])
 
     page = report(results)
-    assert page.count("<svg") == 4
+    assert page.count("<svg") == 4 and "guesses" not in page
     assert re.findall(r"<td title[^>]*>(\w+)", page)[0] == "speed"
     for name, data in re.findall(r'download="(.*?)" href="data:.*?base64,(.*?)"', page):
         (tmp_path / name).write_bytes(base64.b64decode(data))
@@ -55,6 +55,7 @@ def test_names_stay_text_in_the_page_and_in_a_spreadsheet(open_study, file, give
     give(study, 1)
     page = report(study.results())
     assert not re.search('<script|<i>|"><b>', page)
+    assert "so few Desktop ratings (1)" in page
     [row] = rows(study.results().csv())
     assert list(row)[-4:] == [names[0], f"'{names[1]}", names[2], "parameter rating"]
     assert row["rating"] == "3"

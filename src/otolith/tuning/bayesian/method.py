@@ -17,6 +17,7 @@ from otolith.tuning.parameter import Array, Space, Values
 _DARING, _DARING_SIDE_BY_SIDE = 1.5, 1.7
 _NOVELTY = 2.5
 _MARGIN = 0.25
+_UNBOUNDED = (20, 30, 80, 120), (0, 0.25, 0.25, 0.5)  # judgements, and the chance of no margin
 _DRAWS, _DRAWS_IN_A_CROWD = 96, 16
 
 _SIDE_BY_SIDE = 8  # up to so many candidates at once are taken to be for comparing
@@ -28,7 +29,8 @@ class Bayesian:
         self._space, self._seed, self._size = space, seed, len(space.names)
         self._evidence = Evidence(space)
         self._rng = np.random.default_rng(seed)
-        self._hints = space.point({})
+        self._hints, self._judged = space.point({}), 0
+        self._out: set[tuple[float, ...]] = set()  # proposed since the last judgement
         self.forget_after(0)
         with announcing_compilation():  # now, and not in mid-session
             looks, nothing = self._evidence.looks(()), space.point({})
@@ -39,12 +41,14 @@ class Bayesian:
         self, judgements: Sequence[Judgement], start: Values, locked: Values, count: int
     ) -> list[Candidate]:
         looks = self._evidence.looks(judgements)
-        self._hints = self._space.point(start)
+        if len(judgements) != self._judged:
+            self._out.clear()
+        self._hints, self._judged = self._space.point(start), len(judgements)
         self._renew_tastes(looks)
         points = self._rng.random((count, self._size))
         arrange = self._contrast if 1 < count <= _SIDE_BY_SIDE else self._spread
         arrange(points, looks, self._space.point(locked))
-        return [Candidate(self._space.values(it) | locked) for it in points]
+        return [Candidate(self._fresh(it, locked)) for it in points]
 
     def best(self, judgements: Sequence[Judgement], start: Values, locked: Values) -> Values:
         home = self._space.defaults | start | locked
@@ -55,7 +59,8 @@ class Bayesian:
         return self._space.values(peak) | locked
 
     def importance(self, judgements: Sequence[Judgement], start: Values) -> Array:
-        if not judgements:
+        answers = {(it.rating, it.thumbs_up) for it in judgements}
+        if len(answers) < 2 and not any(it.over for it in judgements):  # nothing made a difference
             return np.full(self._size, 1 / self._size)
         return self._final_for(judgements, start).importance()
 
@@ -102,8 +107,21 @@ class Bayesian:
             promise = Promise(_DARING_SIDE_BY_SIDE, rivals, novelty, centre)
             stars[index] = climb(points[index], tastes, promise, self._region(held), 1, rng)
 
+    def _fresh(self, point: Array, locked: Values) -> Values:
+        """With few parameters the same point wins until more is known. So stray from it."""
+        for stray in np.linspace(0, 0.5, 11):
+            nudge = stray * self._rng.standard_normal(self._size) if stray else 0
+            values = self._space.values(point + nudge) | locked
+            if (key := tuple(values.values())) not in self._out:
+                break
+        self._out.add(key)
+        return values
+
     def _region(self, held: Array) -> Region:
-        """Doubt is always greatest at the ends. So go only as far as a hint, or a drawn ideal."""
+        """Doubt is always greatest at the ends, so mostly go only as far as a hint or a drawn
+        ideal. Those who never went further would never learn that an end is best."""
+        if self._rng.random() < np.interp(self._judged, *_UNBOUNDED):
+            return self._bounded(0.0, 1.0, held)
         draws = self._rng.integers(_DRAWS, size=self._size)
         centres, _, _, heights = self._tastes.curves[:, np.arange(self._size), draws]
         ideals = np.where(heights > 0, centres, 0.5)

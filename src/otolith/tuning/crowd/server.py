@@ -39,6 +39,7 @@ class CrowdServer(ot.Server):
         super().__init__(
             self._welcome,
             max_visitors=max_visitors,
+            once_a_browser=True,
             pages=pages,
             token=hashlib.sha256(study.owner_token.encode()).hexdigest()[:16],
             lan=lan,

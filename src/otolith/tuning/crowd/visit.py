@@ -36,8 +36,8 @@ class Visit:
         self._pressed: int | None = None
 
         room = app.player.room_node  # so that it goes wherever the visitor does
-        panel = app.ui.panel(width=1.1, text_size=0.04, parent=room, position=(0, 1.3, -1.4))
-        panel.rotate(pitch=-20)
+        panel = app.ui.panel(width=1.1, text_size=0.036, parent=room, position=(0, 1.02, -1.4))
+        panel.rotate(pitch=-25)
         self._words = panel.label("One moment…", align="center")
         self._scale = panel.columns()
         for rating in range(TOP_RATING + 1):
@@ -59,9 +59,10 @@ class Visit:
         """Returns False if the visitor would not use this medium."""
         if not await self._bring_to(medium):
             return False
+        keys = ", with the buttons or the keys" if medium == "flat" else ""
         self._words.text = (
             f"For {self._study.design.minutes:g} min, watch, and rate what you see from 0 "
-            f"(worst) to {TOP_RATING} (best). Each rating brings a new version. "
+            f"(worst) to {TOP_RATING} (best){keys}. Each rating brings a new version. "
             "Nothing about you is kept but your ratings."
         )
         self._start.visible = True
