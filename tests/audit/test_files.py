@@ -123,6 +123,9 @@ def test_a_table_that_has_the_rig_shows_how_it_moved(tmp_path, space, layout):
     assert {"horizon", "speed", "forced-rotation"} <= set(rough.by_rule())
     assert rough.remarks == [f"The head's poses were read as in the {space}."]
     assert "forced-motion" in rough.unchecked
+    in_an_app = audit(ot.App, motion=tmp_path / "log.csv", convention="openxr", seconds=3)
+    assert np.abs(in_an_app.evidence.frames["real"][:, 0]).max() < 0.31
+    assert "rig was left out" in in_an_app.remarks[0]
     assert not snapping.findings
     assert snapping.measures["yaw_velocity_rms"] == 0
 

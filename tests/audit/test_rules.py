@@ -66,6 +66,10 @@ PAIRS = {
         case(ride, euler=lambda t: (30 * int(t), 0, 0))),
     "a turn by teleports": (
         "forced-rotation", case(each_frame, spin_by_teleport), case(yard, turn="smooth")),
+    "a spin by snaps": (
+        "forced-rotation",
+        case(ride, euler=lambda t: (30 * int(4 * t), 0, 0), seconds=3),
+        case(ride, euler=lambda t: (30 * int(2 * t), 0, 0), seconds=3)),
     "a turntable": (
         "forced-rotation", case(zoo.platform, yaw=lambda t: 15 * t), case(zoo.platform)),
     "a short swing while they hold a stick": (

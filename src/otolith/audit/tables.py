@@ -11,12 +11,7 @@ def from_motion(motion: Motion, name: str) -> Trace:
     times, heads = motion.head.times, _poses(motion.head)
     frames, remarks = np.zeros(len(times), FRAME), []
     if motion.rig:
-        latest = np.searchsorted(motion.rig.times, times + 1e-3, "right") - 1
-        frames["rig"] = rigs = _poses(motion.rig)[np.maximum(latest, 0)]
-        # Engines log the head in the world or in the room. Read wrongly, it would stray further.
-        converted = in_room(heads, rigs)
-        if in_world := _straying(converted) <= _straying(heads):
-            heads = converted
+        frames["rig"], heads, in_world = _apart(motion.head, motion.rig)
         remarks.append(f"The head's poses were read as in the {'world' if in_world else 'room'}.")
     else:
         frames["rig"] = *heads[0, :3], 0, 0, 0, 1
@@ -29,6 +24,27 @@ def from_motion(motion: Motion, name: str) -> Trace:
     if motion.skipped:
         remarks.append(f"{motion.skipped} rows had no usable pose.")
     return Trace(frames, Detail.RIG if motion.rig else Detail.HEAD, remarks=remarks)
+
+
+def without_rig(motion: Motion) -> Motion:
+    """What the person really did, to drive an app that has a rig of its own."""
+    if not motion.rig:
+        return motion
+    _, heads, in_world = _apart(head := motion.head, motion.rig)
+    if not in_world:
+        return motion
+    positions, rotations = np.hsplit(heads.astype(np.float64), [3])
+    return Motion(Track(head.times, positions, rotations, head.trigger, head.grip))
+
+
+def _apart(head: Track, rig: Track) -> tuple[Floats, Floats, bool]:
+    """The rig at each of the head's times, the head in the room, and whether it was in the world.
+    Engines log it in either. Read wrongly, it would stray further."""
+    rigs = _poses(rig)[np.maximum(np.searchsorted(rig.times, head.times + 1e-3, "right") - 1, 0)]
+    logged = _poses(head)
+    converted = in_room(logged, rigs)
+    in_world = _straying(converted) <= _straying(logged)
+    return rigs, converted if in_world else logged, in_world
 
 
 def _poses(track: Track) -> Floats:

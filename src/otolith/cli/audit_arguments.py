@@ -43,7 +43,8 @@ def _in_folder(folder: Path) -> list[Path]:
     """Its recordings and tables or, if it has none, the scripts at its top."""
     files = sorted(it for it in folder.rglob("*") if it.is_file() and it.suffix != ".pyc")
     scripts = [it for it in files if it.parent == folder and it.suffix == ".py"]
-    taken = [it for it in files if it.suffix.lower() in _DATA] or scripts
+    data = (it for it in files if it.suffix.lower() in _DATA)
+    taken = [it for it in data if it.name != "scene_setting.csv"] or scripts  # EyeNavGS's own
     if not taken:
         raise OtolithError(f"{folder} has no script, recording or motion table.")
     if others := [it.name for it in sorted({*files} - {*taken})]:

@@ -16,6 +16,7 @@ from otolith.audit.live.stand_ins import Bench, Enough, Rerun
 from otolith.audit.live.visitor import Visitor
 from otolith.audit.recordings import read_recording
 from otolith.audit.sight.sightings import Sightings
+from otolith.audit.tables import without_rig
 from otolith.audit.trace import Trace
 from otolith.devices import Headless
 from otolith.devices.simulated import Simulated
@@ -68,6 +69,11 @@ class Session:
                 else "The app ended before its second frame, so there is nothing to audit."
             )
         trace.ipd = self._app.player.profile.ipd
+        if isinstance(self.inputs, Motion) and self.inputs.rig:
+            trace.remarks.append(
+                "The table's rig was left out, since the app moves its own. For how that rig "
+                "moved, audit the table alone."
+            )
         if self._launch.sessions > 1:
             trace.remarks.append("The script starts more than one session. This was the first.")
         if isinstance(stand_in, Rerun):
@@ -115,7 +121,7 @@ class Session:
                 else Headless()
             )
         if isinstance(self.inputs, Motion):
-            device.motion = self.inputs
+            device.motion = without_rig(self.inputs)
         bench.visitor = None if device.motion else Visitor(self._app, device, self.seed)
         bench.seconds = self.seconds or (device.motion.duration if device.motion else USUAL_SECONDS)
         return device

@@ -26,7 +26,7 @@ def page(report: Report, before: Result | None) -> str:
     if it.sightings:
         drawn["flow"] = plot(partial(plots.flow, it), "Optic flow over time", (9, 3.5))
     if worst := it.sightings and it.sightings.worst:
-        size = 9, 3.9 * ((len(worst) + 1) // 2)
+        size = 9, 4.2 * ((len(worst) + 1) // 2)
         drawn["fields"] = plot(partial(pictures.flow_fields, worst), "Flow at its worst", size)
     return render(
         "otolith.audit",

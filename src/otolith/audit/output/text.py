@@ -1,8 +1,11 @@
 """For the terminal, and for a failed assertion."""
 
+import itertools
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from otolith.audit.comparison import Comparison
 from otolith.audit.measures.vestibular import SENSITIVITIES
@@ -14,7 +17,8 @@ HEADINGS = "input", "seconds", "errors", "warnings", "notes", "30 min dose %", "
 
 
 def summary(result: Result) -> str:
-    lines = [f"{result.name}: {result.seconds:.1f} s of {result.driven_by}, {tally(result)}."]
+    run = f"{'FAILED after ' * bool(result.failure)}{result.seconds:.1f} s of {result.driven_by}"
+    lines = [f"{result.name}: {run}, {tally(result)}."]
     for rule, findings in result.by_rule().items():
         worst, others = findings[0], len(findings) - 1
         more = f", and {counted(others, 'more time')}" if others else ""
@@ -41,7 +45,11 @@ def row(result: Result) -> tuple[str, ...]:
     """Under `HEADINGS`."""
     rules = ", ".join(dict.fromkeys(finding.rule for finding in result.at_least("warning")))
     if result.failure:
-        rules = f"FAILED: {result.failure.strip().splitlines()[-1]} {rules}".rstrip()
+        cause = result.failure.strip().splitlines()[-1]
+        cause = cause.replace(str(Path(result.name).absolute()), Path(result.name).name)
+        places = re.findall(r'File "(.*)", line (\d+)', result.failure)
+        place = f" ({Path(places[-1][0]).name}:{places[-1][1]})" if places else ""
+        rules = f"FAILED: {cause}{place} {rules}".rstrip()
     if not result.seconds:
         return result.name, *[""] * 5, rules
     counts = (str(result.count(severity)) for severity in SEVERITIES[::-1])
@@ -56,7 +64,11 @@ def row(result: Result) -> tuple[str, ...]:
 
 
 def table(results: Sequence[Result]) -> str:
-    lines = _aligned([HEADINGS, *map(row, results)])
+    paths = zip(*(Path(result.name).parent.parts for result in results), strict=False)
+    shared = [parts[0] for parts in itertools.takewhile(lambda it: len({*it}) == 1, paths)]
+    folder = f"{Path(*shared)}{os.sep}" if shared else ""
+    rows = [(name.removeprefix(folder), *rest) for name, *rest in map(row, results)]
+    lines = [f"In {folder}"] * bool(folder) + _aligned([HEADINGS, *rows])
     unchecked = Counter(
         (", ".join(rules), reason)
         for result in results

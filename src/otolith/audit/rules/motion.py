@@ -20,9 +20,10 @@ from otolith.audit.rules.rule import (
     span,
     spells,
 )
-from otolith.audit.trace import Detail, Floats
+from otolith.audit.trace import Control, Detail, Floats
 
 _DROP = 1.2  # seconds, in which one step or a fall from a ledge is over
+_QUICK_SNAPS = 0.29  # seconds apart
 _LONGEST_TURN = 4.0  # seconds for which anyone holds a stick to turn
 _YAW_THRESHOLD = "Grabherr et al. 2008, the least that is felt"
 
@@ -64,7 +65,9 @@ def forced_rotation(it: Evidence, limits: Limits) -> Iterator[Breach]:
         "The view turns at {} with no word from the player.",
         seconds=0.3, gap=2, lines=it.held("turned_by"),
     )  # fmt: skip
-    if it.trace.detail < Detail.FRAMES:
+    if it.trace.detail >= Detail.FRAMES:
+        yield from _spun_by_snaps(it, limits["error"])
+    else:
         for breach in beyond(
             it.times, size(it.carried[:, ANGULAR]), limits["warning"], None,
             "The rig turns at {}. The table does not say whether the player asked.",
@@ -80,6 +83,21 @@ def forced_rotation(it: Evidence, limits: Limits) -> Iterator[Breach]:
             it.times, np.abs(steady) * creeping, limits["drift"], limits["error"],
             "Tracking drifts, and turns the view at {}.", seconds=3, gap=3,
         )  # fmt: skip
+
+
+def _spun_by_snaps(it: Evidence, limit: Limit) -> Iterator[Breach]:
+    """Each is no vection, but several a second that nobody asked for are a spin all the same."""
+    frames = it.frames
+    at = np.flatnonzero(it.jumped & (frames["controls"] & Control.TURN == 0))
+    alike = np.abs(np.sum(frames["rig"][at, 3:] * frames["rig"][at - 1, 3:], axis=1))
+    turns = 2 * np.degrees(np.arccos(np.minimum(alike, 1)))
+    at, turns = at[turns > 1], turns[turns > 1]
+    times = frames["time"][at]
+    for first, last in runs(np.diff(times) < _QUICK_SNAPS):
+        seconds = times[last] - times[first]
+        if seconds > 1 and (rate := turns[first:last].sum() / seconds) > limit.value:
+            message, line = "The view is spun by snaps, at {}.", frames["turned_by"][at[first]]
+            yield Breach("warning", times[first], times[last], rate, limit, message, line)
 
 
 @rule(

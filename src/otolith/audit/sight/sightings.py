@@ -51,4 +51,4 @@ class Sightings:
     rows: Rows
     names: list[str]
     worst: list[FlowField] = field(default_factory=list)
-    """A few moments of the most flow, well apart, in order of time."""
+    """A few moments of the most flow, in order of time."""

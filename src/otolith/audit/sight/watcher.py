@@ -35,6 +35,8 @@ class Watcher:
         self._rows: list[bytes] = []
         self._depths = Depths(app, self._eye)
         self._worst: list[tuple[float, FlowField]] = []
+        self._peak: FlowField | None = None
+        self._peak_flow = flow.MOVING
         self._before: _Viewpoint | None = None
         self._count, self._due = 0, _EXPOSURE
         self._flows = deque([0.0], maxlen=RATE // 2)
@@ -59,7 +61,10 @@ class Watcher:
 
     def finish(self) -> Sightings:
         self._eye.shapes.close()
-        worst = sorted((field for _, field in self._worst), key=lambda it: it.time)
+        worst = [field for _, field in sorted(self._worst, key=lambda it: -it[0])]
+        if (peak := self._peak) and peak.mean > 1.5 * max((it.mean for it in worst), default=0):
+            worst = [peak, *worst[: _WORST - 1]]
+        worst.sort(key=lambda it: it.time)
         return Sightings(
             np.frombuffer(b"".join(self._rows), SIGHTING), list(self._depths.names), worst
         )
@@ -110,7 +115,9 @@ class Watcher:
         )
 
     def _keep_if_bad(self, moment: FlowField) -> None:
-        """It is flow that lasts that counts, and not a jump or a post going by."""
+        """The peak, unless it is a jump. For the rest it is flow that lasts that counts."""
+        if self._flows[-1] > moment.mean / 2 and moment.mean > self._peak_flow:
+            self._peak, self._peak_flow = moment, moment.mean
         self._flows.append(moment.mean)
         score = min(self._flows)
         rivals = [it for it in self._worst if moment.time - it[1].time < _APART]
