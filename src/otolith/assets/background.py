@@ -22,7 +22,7 @@ def in_background(work: Callable[[], T], *, after: Future[Any] | None = None) ->
     def run() -> None:
         wait([after] if after else [])
         try:
-            with _short_turns():
+            with short_turns():
                 result = work()
         except BaseException as error:
             future.set_exception(error)
@@ -34,7 +34,7 @@ def in_background(work: Callable[[], T], *, after: Future[Any] | None = None) ->
 
 
 @contextmanager
-def _short_turns() -> Iterator[None]:
+def short_turns() -> Iterator[None]:
     """A frame lets go of Python's lock at each of dozens of calls to OpenGL. By default it would
     wait 5 ms each time to get it back from a busy thread."""
     with _lock:

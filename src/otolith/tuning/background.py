@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
+from otolith.assets.background import short_turns
 from otolith.tuning.files import AnyPath
 from otolith.tuning.tuner import Tuner
 
@@ -57,7 +58,7 @@ class BackgroundTuner:
     def submit(self, work: Callable[[Tuner], T], *, saves: bool = False) -> Future[T]:
         """Run any function of the tuner in its turn. Say that it `saves` if it changes anything."""
         self._raise_failure()
-        return self._thread.submit(self._change if saves else self._read, work)
+        return self._thread.submit(short_turns()(self._change if saves else self._read), work)
 
     def close(self) -> None:
         """Wait until all that was queued is done and saved."""
