@@ -20,6 +20,7 @@ PARAMETERS = tuple(
 def build() -> ot.App:
     app = ot.App(seed=5)
     pod = _add_dolphins(app, 5, solid=True)
+    pod[0].set(friendliness=1, faithfulness=10)  # so that the middle of the view is seldom empty
     add_bubbles(app, [(-2.2, -4.6), (3.4, -6.5), (1.5, 4)])
     hunters = [dolphin.node for dolphin in pod]
     School(app, 110, pool=Pool(7, 2.2, 6, (0, -7)), color="#f0c830", predators=hunters)
@@ -51,7 +52,7 @@ def _add_dolphins(app: ot.App, count: int, solid: bool) -> Pod:
     pod = Pod(app, count, pool=POOL)
     # They begin in a loose line, crossing in front of the player.
     rank = np.arange(count)[:, None]
-    pod.agents.positions[:] = (1.2, 1.9, -4.2) + rank * (-0.9, 0.45, -1.3) + rank % 2 * (-2, 0.3, 0)
+    pod.agents.positions[:] = (3.2, 2, -4.2) + rank * (-0.3, 0.45, -1.3) + rank % 2 * (-2, 0.3, 0)
     pod.agents.state["yaw"] = np.radians(100)
     x, z, radius = NEAR.T
     pod.avoid(np.c_[x, 0 * x, z], 1.1 * radius + 0.3)

@@ -1,8 +1,9 @@
+import itertools
 import threading
 
 import otolith as ot
 from otolith.testing.widgets import place_of
-from otolith.tuning import Tunable, Tuner, load_values
+from otolith.tuning import Parameter, Tunable, Tuner, load_values
 from tests.tuning.studio.visit import PARAMETERS, cubes
 
 
@@ -144,6 +145,28 @@ def test_the_menu_comes_along_when_the_player_walks_off_but_not_when_they_lean(v
     assert bar.world_position == start
     it.user.walk_to((3, 0, 2))
     assert bar.world_position.distance(it.user.app.player.head.position) < 0.9
+
+
+def test_the_whole_menu_is_in_both_eyes_view(visit):
+    it = visit(cubes(1))
+    head = it.user.app.player.head
+    for panel in it.studio.menu.bar, it.sliders.panel:
+        width, height = panel.extent
+        for corner in itertools.product((-width / 2, width / 2), (0, -height), [0]):
+            for pose, fov in it.user.app.frame.inputs.eyes:
+                x, y, z = (head @ pose).inverse().apply(panel.world_pose.apply(corner))
+                assert fov.left < x / -z < fov.right and fov.bottom < y / -z < fov.top
+
+
+def test_a_skip_brings_something_else_even_where_there_is_little_to_choose_from(visit):
+    tunable = Tunable(ot.App(), [Parameter("sides", 3, 6, 1)])
+    tunable.add()
+    it = visit(tunable)
+    for step in range(12):
+        before = it.shown
+        it.user.wait(0.6)
+        it.user.click("Skip" if step % 2 else "Thumbs up")
+        assert it.shown != before or not step % 2
 
 
 def test_the_studio_outlives_a_cleared_scene(visit):

@@ -13,8 +13,9 @@ from otolith.ui import style
 if TYPE_CHECKING:
     from otolith.tuning.studio.studio import Studio
 
-# Low and to the left, where it hides little, and within an arm's reach. In real metres.
-_FROM_EYES = ot.Pose(rotation=ot.Quat.from_euler(yaw=29)) @ ot.Pose((0, -0.13, -0.75))
+# Low and to the left, where it hides little, but in both eyes' view and an arm's reach.
+# In real metres.
+_FROM_EYES = ot.Pose(rotation=ot.Quat.from_euler(yaw=20)) @ ot.Pose((0, -0.13, -0.75))
 _STRAY = 0.7
 
 
@@ -23,8 +24,8 @@ class Menu:
         app, alone = tunable.app, len(tunable.subjects) == 1
         self._app, self._about = app, {it.name: it.about for it in tunable.parameters}
         # As fixtures, they outlive `scene.clear()`.
-        self.bar = bar = app.ui.panel(width=0.54, text_size=0.016, parent=app.player.room_node)
-        above = app.ui.panel(width=0.54, text_size=0.016, parent=bar, visible=False)
+        self.bar = bar = app.ui.panel(width=0.46, text_size=0.0136, parent=app.player.room_node)
+        above = app.ui.panel(width=0.46, text_size=0.0136, parent=bar, visible=False)
         for panel in bar, above:
             app.scene.fixture(panel)
         self.sliders = Sliders(above, tunable.parameters, studio)

@@ -14,6 +14,7 @@ from otolith.tuning.judgement import Candidate
 from otolith.tuning.parameter import Values
 from otolith.tuning.tuner import Tuner
 
+_OFFERS = 4
 _RATINGS_TO_RANK = 15  # with fewer, what seems to matter is mostly chance
 
 
@@ -73,7 +74,11 @@ class Moves:
 
     def skip(self, stage: Stage) -> Outcome:
         self._remember(stage, steps=0)
-        return self._outcome("Skipped.", self._deal([stage.selected]))
+        # Having learned nothing, the tuner may well suggest the same again.
+        offers = self._tuner.ask_many(_OFFERS)
+        fresh = next((it for it in offers if it.values != stage.values), offers[0])
+        self._dealt[stage.selected] = fresh
+        return self._outcome("Skipped.", {stage.selected: fresh.values})
 
     def slide(self, stage: Stage, name: str, value: float) -> Outcome:
         """A locked parameter moves for every subject. A free one becomes a hint for the search."""
