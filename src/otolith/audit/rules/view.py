@@ -87,7 +87,7 @@ def near_content(it: Evidence, limits: Limits) -> Iterator[Breach]:
     warning=Limit(0.75, "m"),
     error=Limit(0.25, "m"),
     clash=Limit(0.5, "D"),
-    hud_clash=Limit(1.2, "D"),
+    hud_clash=Limit(1.5, "D"),
     flat=Limit(5, "m"),
 )
 def hud_depth(it: Evidence, limits: Limits) -> Iterator[Breach]:
