@@ -6,6 +6,7 @@ await build({
   outdir: "../src/otolith/devices/browser/client",
   loader: { ".glsl": "text", ".html": "copy" },
   alias: { "@shaders": "../src/otolith/render/shaders" },
+  banner: { js: "/*! Holds @msgpack/msgpack, Copyright 2019 The MessagePack Community (ISC) */" },
   bundle: true,
   minify: true,
   format: "esm",
