@@ -104,7 +104,13 @@ def test_a_table_says_what_it_cannot_support_and_shows_a_speed_that_no_head_has(
 @pytest.mark.parametrize("space", ["world", "room"])
 @pytest.mark.parametrize("layout", ["columns", "rows"])
 def test_a_table_that_has_the_rig_shows_how_it_moved(tmp_path, space, layout):
-    def report(rig_at):
+    def corridor():
+        app = ot.App()
+        for x in (-2, 9.5):
+            app.scene.add(ot.box((0.2, 8, 200)), position=(x, 0, 0))
+        return app
+
+    def report(rig_at, app=None):
         rows = []
         for t in np.arange(0, 6, 1 / 72):
             rig, head = rig_at(t), ot.Pose((0.3 * sin(t), 1.7, 0), ot.Quat.from_euler(40 * sin(t)))
@@ -116,6 +122,8 @@ def test_a_table_that_has_the_rig_shows_how_it_moved(tmp_path, space, layout):
         wide = [f"{part}_{name}" for part in ("head", "rig") for name in names]
         header = ["time", *(["object", *names] if layout == "rows" else wide)]
         (tmp_path / "log.csv").write_text("\n".join([",".join(header), *rows]))
+        if app:
+            return audit(app, motion=tmp_path / "log.csv", convention="openxr", seconds=2.9)
         return audit(tmp_path / "log.csv", convention="openxr")
 
     rough = report(lambda t: ot.Pose((0, 0, -5 * t), ot.Quat.from_euler(roll=9 * sin(t))))
@@ -123,11 +131,14 @@ def test_a_table_that_has_the_rig_shows_how_it_moved(tmp_path, space, layout):
     assert {"horizon", "speed", "forced-rotation"} <= set(rough.by_rule())
     assert rough.remarks == [f"The head's poses were read as in the {space}."]
     assert "forced-motion" in rough.unchecked
-    in_an_app = audit(ot.App, motion=tmp_path / "log.csv", convention="openxr", seconds=3)
-    assert np.abs(in_an_app.evidence.frames["real"][:, 0]).max() < 0.31
-    assert "rig was left out" in in_an_app.remarks[0]
     assert not snapping.findings
     assert snapping.measures["yaw_velocity_rms"] == 0
+    fast = report(lambda t: ot.Pose((0, 0, -8 * t)), corridor)
+    assert {"speed", "optic-flow"} <= set(fast.by_rule())
+    jumping = report(
+        lambda t: ot.Pose((3 * int(t), 0, 0), ot.Quat.from_euler(45 * int(t))), corridor
+    )
+    assert (jumping.findings, "optic-flow" in jumping.unchecked) == ([], False)
 
 
 @pytest.mark.parametrize(

@@ -115,6 +115,4 @@ def _read(source: Subject, seconds: float | None, options: Options) -> Observati
         trace, kind = read_recording(inputs), "a recording"
     else:
         trace, kind = from_motion(inputs, name_of(source)), "a motion table"
-    if seconds:
-        trace.frames = trace.frames[: max(trace.frames["time"].searchsorted(seconds, "right"), 2)]
-    return Observation(trace, None, kind)
+    return Observation(trace.until(seconds) if seconds else trace, None, kind)

@@ -26,15 +26,15 @@ def from_motion(motion: Motion, name: str) -> Trace:
     return Trace(frames, Detail.RIG if motion.rig else Detail.HEAD, remarks=remarks)
 
 
-def without_rig(motion: Motion) -> Motion:
-    """What the person really did, to drive an app that has a rig of its own."""
+def in_the_room(motion: Motion) -> Motion:
+    """With the head as a device would report it."""
     if not motion.rig:
         return motion
     _, heads, in_world = _apart(head := motion.head, motion.rig)
     if not in_world:
         return motion
     positions, rotations = np.hsplit(heads.astype(np.float64), [3])
-    return Motion(Track(head.times, positions, rotations, head.trigger, head.grip))
+    return Motion(Track(head.times, positions, rotations, head.trigger, head.grip), rig=motion.rig)
 
 
 def _apart(head: Track, rig: Track) -> tuple[Floats, Floats, bool]:

@@ -1,7 +1,7 @@
 """What happened on each frame, in one form whether it was watched or read from a file."""
 
 import enum
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -91,6 +91,10 @@ class Trace:
     @property
     def duration(self) -> float:
         return float(self.frames["time"][-1])
+
+    def until(self, seconds: float) -> "Trace":
+        count = max(self.frames["time"].searchsorted(seconds, "right"), 2)
+        return replace(self, frames=self.frames[:count])
 
 
 def check(frames: Rows, path: object) -> None:

@@ -17,7 +17,6 @@ from otolith.audit.trace import Detail
 _NO_RIG = "The head alone does not tell real motion from artificial. Log the rig's pose too."
 _NO_FRAMES = "A motion table does not say what the player asked for, or what was drawn when."
 _NO_SCENE = "It needs the scene: give the app too, as in otolith audit FILE APP.py."
-_OTHER_SCENE = "It needs the scene, which is in the other engine."
 _NO_FLOW = "It needs the scene, and flow was turned off."
 _FLAT = "It was shown on a flat screen."
 _STILL = "The head hardly turned, so there was little to tell tracking faults by."
@@ -57,8 +56,6 @@ def judge(name: str, observation: Observation, policy: Policy, is_app: bool) -> 
 
 def _why_not(rule: Rule, evidence: Evidence, is_app: bool) -> str | None:
     if rule.needs == Detail.SCENE and not evidence.sightings:
-        if evidence.trace.detail == Detail.RIG:  # our app would not move as that one did
-            return _OTHER_SCENE
         return _NO_FLOW if is_app else _NO_SCENE
     if evidence.trace.detail < rule.needs < Detail.SCENE:
         return _NO_RIG if rule.needs == Detail.RIG else _NO_FRAMES

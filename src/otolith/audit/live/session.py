@@ -16,7 +16,7 @@ from otolith.audit.live.stand_ins import Bench, Enough, Rerun
 from otolith.audit.live.visitor import Visitor
 from otolith.audit.recordings import read_recording
 from otolith.audit.sight.sightings import Sightings
-from otolith.audit.tables import without_rig
+from otolith.audit.tables import from_motion, in_the_room
 from otolith.audit.trace import Trace
 from otolith.devices import Headless
 from otolith.devices.simulated import Simulated
@@ -70,10 +70,9 @@ class Session:
             )
         trace.ipd = self._app.player.profile.ipd
         if isinstance(self.inputs, Motion) and self.inputs.rig:
-            trace.remarks.append(
-                "The table's rig was left out, since the app moves its own. For how that rig "
-                "moved, audit the table alone."
-            )
+            # The table says what was asked for and drawn no better for having been given a scene.
+            table = from_motion(self.inputs, "The motion table").until(trace.duration)
+            return Observation(table, sightings, "a motion table", failure)
         if self._launch.sessions > 1:
             trace.remarks.append("The script starts more than one session. This was the first.")
         if isinstance(stand_in, Rerun):
@@ -121,7 +120,7 @@ class Session:
                 else Headless()
             )
         if isinstance(self.inputs, Motion):
-            device.motion = without_rig(self.inputs)
+            device.motion = in_the_room(self.inputs)
         bench.visitor = None if device.motion else Visitor(self._app, device, self.seed)
         bench.seconds = self.seconds or (device.motion.duration if device.motion else USUAL_SECONDS)
         return device

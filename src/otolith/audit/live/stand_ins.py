@@ -10,11 +10,13 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from otolith.audit.live.probe import Probe
+from otolith.audit.live.tow import Tow
 from otolith.audit.live.visitor import Visitor
 from otolith.devices import Headless
 from otolith.devices.replay import Replay
 from otolith.headset import Profile, View
 from otolith.inputs import Inputs
+from otolith.player import PlayerMotion
 from otolith.scene import Scene
 
 
@@ -29,7 +31,7 @@ class Bench(Headless):
     goes on scripting it, is audited as it was written.
     """
 
-    __slots__ = ("_choose", "_device", "_real", "probe", "seconds", "visitor")
+    __slots__ = ("_choose", "_device", "_player", "_real", "_tow", "probe", "seconds", "visitor")
     probe: Probe
     visitor: Visitor | None
     seconds: float
@@ -38,12 +40,18 @@ class Bench(Headless):
         super().__init__(render=False)
         self._choose = choose
 
+    def follow(self, motion: PlayerMotion) -> None:
+        self._player = motion
+
     def open(self, scene: Scene, profile: Profile, cleanup: ExitStack) -> None:
         self._device = self._choose()
         self.__dict__ = self._device.__dict__
         cleanup.callback(setattr, self, "render", self.render)
         self.render = False
         self._device.open(scene, profile, cleanup)
+        self._tow = None
+        if self.motion and self.motion.rig:
+            self._tow = Tow(self._player, scene.fixture(scene.add(name="rig")), self.motion.rig)
 
     def poll(self) -> Inputs:
         if self.finished:
@@ -57,6 +65,8 @@ class Bench(Headless):
         inputs = faults.apply(inputs) if faults else inputs
         if self.visitor:
             inputs = replace(inputs, keys=self.visitor.overhear(inputs.keys))
+        if self._tow:
+            self._tow.go_to(inputs.time)
         self.finished |= inputs.time >= self.seconds
         self.probe.resume(inputs.time)
         return inputs
