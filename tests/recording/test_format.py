@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 import otolith as ot
+from otolith.devices.replay import Replay
 from otolith.recording import Recording
 from otolith.recording.digest import Digest
 
@@ -29,6 +30,20 @@ def test_a_file_of_format_1_is_checked_by_the_digest_that_wrote_it():
     scene.add(ot.box(1), position=(1, 2, 3), color=(1, 0, 0), opacity=0.5)
     scene.add_many(ot.box(1), np.arange(12).reshape(4, 3))
     assert Digest(scene, 1).take() == 8842452290809310143
+
+
+def beads():
+    app = ot.App(seed=2)
+    batch = app.scene.add_many(ot.box(1), np.arange(12).reshape(4, 3))
+    app.update(lambda frame: batch.positions.fill(frame.index))
+    return app
+
+
+def test_a_file_of_format_2_opens_and_checks():
+    replay = Replay(Path(__file__).with_name("format-2.sqlite"), check=True)
+    beads().run(replay)
+    assert (replay.about["format"], replay.played, replay.difference) == (2, 3, None)
+    assert Recording(replay.path).frames.medium.tolist() == ["vr"] * 3
 
 
 def test_the_digest_notices_any_bit_of_a_batch_and_any_swap():
