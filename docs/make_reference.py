@@ -15,7 +15,16 @@ from pathlib import Path
 import otolith as ot
 
 PAGE = Path(__file__).with_name("reference.md")
-PACKAGES = ("", ".experiment", ".testing", ".tracking", ".audit", ".tuning", ".creatures")
+PACKAGES = (
+    "",
+    ".experiment",
+    ".testing",
+    ".tracking",
+    ".audit",
+    ".tuning",
+    ".tuning.crowd",
+    ".creatures",
+)
 
 # What an app is handed and never makes, by the module that holds it.
 REACHED = {

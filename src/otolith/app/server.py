@@ -77,6 +77,7 @@ class Server:
         self._other_device = None if isinstance(chosen, Browser) else chosen
         most = int(number(max_visitors, "max_visitors", 1))
         self._site = Site(self._address, most, pages or {}, once_a_browser)
+        self._away = None if once_a_browser else _AWAY  # or leaving would make them someone new
         self._visits: dict[Visitor, _Visit] = {}
         self._said: set[str] = set()
         self._stepped_at, self._is_cold = 0.0, True
@@ -136,7 +137,7 @@ class Server:
             link, visit = visitor.link, self._visits.get(visitor)
             try:
                 if now - visitor.heard_at > (SILENT if link else LOST):
-                    self._end(visitor, _AWAY)
+                    self._end(visitor, self._away)
                 elif not visit:
                     if link and link.reports and may_build:
                         may_build = False
@@ -163,7 +164,7 @@ class Server:
             spare_from_collection(self._cleanup)
         self._site.stirred.set()
 
-    def _end(self, visitor: Visitor, ending: Ending) -> None:
+    def _end(self, visitor: Visitor, ending: Ending | None) -> None:
         self._site.forget(visitor, ending)
         if visit := self._visits.pop(visitor, None):
             try:

@@ -103,8 +103,11 @@ class Batch(Node):
             raise ValueError(f"in batch {self.name!r}, {fault}")
         if column.kind != "colors":
             self._shape_changed()
-        if column.kind != "positions":  # which renderers read afresh on every frame
+        if column.kind != "positions":  # which the native renderer reads afresh on every frame
             self._announce()
+        elif self._look:
+            for inbox in self._scene.looks.movement_inboxes.values():
+                inbox.add(self._look)
 
     def _lend(self, kind: str) -> Floats:
         column = self._columns.get(kind)

@@ -44,6 +44,8 @@ class Looks:
         self._using: dict[Asset, set[int]] = {}
         self._free: list[int] = []
         self._inboxes: list[set[int]] = []
+        self.movement_inboxes: dict[object, set[Look]] = {}
+        """Each fills with the batches whose positions may have been written."""
 
     def acquire(
         self, mesh: Geometry, material: Material, columns: dict[str, Column] | None = None

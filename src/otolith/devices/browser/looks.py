@@ -14,6 +14,7 @@ from otolith.devices.browser.changes import SentArray
 from otolith.render.describe import features_of, material_rows
 from otolith.render.programs import VALUES_ROW
 from otolith.scene import Look, Scene
+from otolith.scene.instances import Column
 
 
 @dataclass(slots=True)
@@ -27,6 +28,7 @@ class SentLooks:
     def __init__(self, scene: Scene, assets: SentAssets, cannot: Callable[[str], None]) -> None:
         self._looks, self._assets, self._cannot = scene.looks, assets, cannot
         self._stale = scene.looks.subscribe()
+        self._written = scene.looks.movement_inboxes[self] = set[Look]()
         self._sent: dict[int, tuple[Look, object]] = {}
         self._batches: dict[Look, dict[Any, _SentColumn]] = {}
 
@@ -45,18 +47,25 @@ class SentLooks:
                     update.looks.append(self._describe(look, update))
                 if look.columns:
                     self._batches.setdefault(look, {})
+                    self._written.add(look)
         self._stale.clear()
-        for look, columns in self._batches.items():
-            for kind, column in (look.columns or {}).items():
-                it = columns.get(kind) or columns.setdefault(kind, _SentColumn())
-                if it.revision != column.revision or it.column is not column:
-                    it.column, it.revision = column, column.revision
-                    if patch := it.array.patch(column.array):
-                        width = column.array.shape[1]
-                        update.columns.append(wire.Column(look.id, kind, width, patch))  # type: ignore[arg-type]
+        for look in self._written:
+            if look.columns and look in self._batches:
+                self._add_columns(look, look.columns, update)
+        self._written.clear()
 
     def close(self) -> None:
         self._looks.unsubscribe(self._stale)
+        del self._looks.movement_inboxes[self]
+
+    def _add_columns(self, look: Look, columns: dict[Any, Column], update: wire.Update) -> None:
+        sent = self._batches[look]
+        for kind, column in columns.items():
+            it = sent.get(kind) or sent.setdefault(kind, _SentColumn())
+            if it.revision != column.revision or it.column is not column:
+                it.column, it.revision = column, column.revision
+                if patch := it.array.patch(column.array):
+                    update.columns.append(wire.Column(look.id, kind, column.array.shape[1], patch))
 
     def _makings(self, look: Look, update: wire.Update) -> object:
         """Send what is new of its assets. Returns all else that `_describe` goes by."""

@@ -13,7 +13,7 @@ from otolith.spatial import Pose, Quat, Vec3
 
 KEY_CODES = {
     **{f"Key{it.upper()}": it for it in string.ascii_lowercase},
-    **{f"Digit{it}": it for it in string.digits},
+    **{f"{row}{it}": it for row in ("Digit", "Numpad") for it in string.digits},
     **{f"F{it}": f"f{it}" for it in range(1, 13)},
     **{f"Arrow{it.title()}": it for it in ("up", "down", "left", "right")},
     **{it.title() + side: it for it in ("shift", "control", "alt") for side in ("Left", "Right")},
