@@ -71,6 +71,10 @@ class Gestures:
     def _is_waving(self, hand: Hand, head: Pose, time: float) -> bool:
         """A wave can come from the wrist, so it is judged at the fingertips. Only their own motion
         counts: the head says which way is sideways, and shaking it is no wave."""
+        if hand.pose.position.y < head.position.y - _RAISED:
+            self._extreme, self._heading = None, 0.0
+            self._swings.clear()
+            return False
         tips = hand.pose.apply((0.0, 0.0, -0.15))
         gone = (tips - (self._extreme or tips)).dot(head.rotation.apply(RIGHT))
         if gone * self._heading > 0 or self._extreme is None:
@@ -78,8 +82,6 @@ class Gestures:
         elif abs(gone) > _SWING:
             self._extreme, self._heading = tips, gone
             self._swings.append(time)
-        if hand.pose.position.y < head.position.y - _RAISED:
-            self._swings.clear()
         return len(self._swings) == _SWINGS and time - self._swings[0] < _WAVE_TIME
 
 

@@ -178,3 +178,12 @@ def test_a_port_that_was_asked_for_and_is_taken_is_an_error_and_the_usual_one_is
 def test_wrong_options_are_named(options):
     with pytest.raises((ValueError, TypeError), match=next(iter(options))):
         ot.Browser(**options)
+
+
+async def test_a_dead_connection_is_let_go_and_a_quiet_page_is_not(served, device, monkeypatch):
+    monkeypatch.setattr("otolith.devices.browser.socket._PING_SECONDS", 0.2)
+    quiet, dead = await served.guest(), await served.guest(reads=False)
+    await served.until(lambda: len(device.visitors) == 2)
+    await served.until(lambda: not device.visitors[1].link)
+    assert [it.key for it in device.visitors] == [quiet.key, dead.key]
+    assert await served.heard(quiet)

@@ -23,8 +23,10 @@ KEY_CODES = {
     "Minus": "minus",
     "Equal": "equal",
 }
+_new = tuple.__new__
 _MOUSE_CODES = {"Mouse0": "left", "Mouse1": "middle", "Mouse2": "right"}
 _TRIGGER, _SQUEEZE, _TOUCHPAD = range(3)
+_RELEASED = (0.0,) * 8
 _BUTTONS = {_TOUCHPAD: "stick", 3: "stick", 4: "primary", 5: "secondary", 7: "menu"}
 
 
@@ -109,7 +111,7 @@ def check_joints(report: wire.Report) -> None:
 
 
 def _pose(placed: wire.Placed) -> Pose:
-    return Pose(Vec3(*placed.position), Quat(*placed.rotation).normalized())
+    return Pose(_new(Vec3, placed.position), _new(Quat, placed.rotation).normalized())
 
 
 def _hand(reports: list[wire.Controller | None], before: Hand) -> Hand:
@@ -119,9 +121,9 @@ def _hand(reports: list[wire.Controller | None], before: Hand) -> Hand:
     joints = HandJoints(last.joints) if last.joints else None
     grip = _pose(last.grip) if last.grip else joints.palm if joints else None
     aim = _pose(last.aim) if last.aim else grip or before.aim
-    values = [0.0] * 16
-    for each in filter(None, reports):
-        values[: len(each.buttons)] = map(max, values, each.buttons)
+    values = last.buttons + _RELEASED
+    for each in filter(None, reports[:-1]):
+        values = tuple(map(max, values, each.buttons + _RELEASED))
     pad_x, pad_y, x, y = (*last.axes, 0.0, 0.0, 0.0, 0.0)[:4]
     if values[_TOUCHPAD] > 0.5 and not (x or y):  # a thumb that only rests on a pad moves nobody
         x, y = pad_x, pad_y
@@ -134,6 +136,8 @@ def _hand(reports: list[wire.Controller | None], before: Hand) -> Hand:
         values[_TRIGGER],
         values[_SQUEEZE],
         # A bare hand's further buttons are a vendor's gestures.
-        frozenset(name for at, name in _BUTTONS.items() if values[at] > 0.5 and not joints),
+        frozenset(name for at, name in _BUTTONS.items() if values[at] > 0.5)
+        if any(values[_TOUCHPAD:]) and not joints
+        else NO_HAND.buttons,
         joints,
     )

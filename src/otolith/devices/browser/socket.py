@@ -17,17 +17,18 @@ log = logging.getLogger("otolith")
 
 MOST_A_SECOND = 300
 _BURST = 600  # messages, as when a stalled network lets go of them all at once
-_HELLO_SECONDS, _PING_SECONDS = 10, 30
+_HELLO_SECONDS, _PING_SECONDS = 10, 15
 _WORTH_DEFLATING = 16_384
+_CONTROL = WSMsgType.PING, WSMsgType.PONG
 _decode = msgspec.msgpack.Decoder(wire.FromPage).decode
 
 
 class Socket:
     def __init__(self, link: Link, stirred: threading.Event) -> None:
-        self._link, self._stirred = link, stirred
+        self._link, self._stirred, self._heard_at = link, stirred, perf_counter()
         self._outbox = asyncio.Queue[Outgoing | Ending]()  # the link's window bounds it
         self.response = web.WebSocketResponse(
-            timeout=1, compress=False, heartbeat=_PING_SECONDS, max_msg_size=wire.LARGEST_MESSAGE
+            timeout=1, compress=False, autoping=False, max_msg_size=wire.LARGEST_MESSAGE
         )
 
     async def open(self, request: web.Request) -> wire.Hello | Ending:
@@ -43,18 +44,20 @@ class Socket:
 
     async def serve(self, visitor: Visitor) -> Ending | None:
         """Returns None if the connection was lost."""
-        both = [asyncio.create_task(it) for it in (self._receive(visitor), self._send())]
+        tasks = [
+            asyncio.create_task(it) for it in (self._receive(visitor), self._send(), self._watch())
+        ]
         try:
-            done, _ = await asyncio.wait(both, return_when=asyncio.FIRST_COMPLETED)
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             return done.pop().result()
         except ValueError as error:
             return _dropped(error)
         except ConnectionError:
             return None
         finally:
-            for task in both:
+            for task in tasks:
                 task.cancel()
-            await asyncio.gather(*both, return_exceptions=True)
+            await asyncio.gather(*tasks, return_exceptions=True)
 
     def post(self, outgoing: Outgoing | Ending) -> None:
         self._outbox.put_nowait(outgoing)
@@ -68,11 +71,15 @@ class Socket:
         link, room, allowance = self._link, None, float(_BURST)
         async for message in self.response:
             now = perf_counter()
-            allowance = min(allowance + MOST_A_SECOND * (now - visitor.heard_at), _BURST) - 1
-            visitor.heard_at = now
+            allowance = min(allowance + MOST_A_SECOND * (now - self._heard_at), _BURST) - 1
+            self._heard_at = now
             if allowance < 0:
                 raise ValueError(f"it sent over {MOST_A_SECOND} messages a second")
-            content = _read(message)
+            if message.type is WSMsgType.PING:
+                await self.response.pong(message.data)
+            if message.type in _CONTROL:
+                continue
+            content, visitor.heard_at = _read(message), now
             if isinstance(content, wire.Room):
                 room = content
             elif room and isinstance(content, wire.Report):
@@ -82,6 +89,14 @@ class Socket:
                 self._stirred.set()
             else:
                 raise ValueError("its messages were out of order")
+
+    async def _watch(self) -> None:
+        """A hidden page says nothing, but its browser still answers a ping. aiohttp's own heartbeat
+        would set a timer for every message."""
+        while (silence := perf_counter() - self._heard_at) < 3 * _PING_SECONDS:
+            if silence > _PING_SECONDS:
+                await self.response.ping()
+            await asyncio.sleep(_PING_SECONDS)
 
     async def _send(self) -> Ending:
         while isinstance(outgoing := await self._outbox.get(), Outgoing):

@@ -31,7 +31,8 @@ void emit(vec4 clip, int view, bool paired) {
     float side = view == 0 ? -1.0 : 1.0;
     if (paired) clip.x = 0.5 * (clip.x + side * clip.w);
     // SwiftShader cannot clip a triangle that has a corner abreast of the eye, which is out of sight.
-    float abreast = 1e-6 * length(clip.xy) + 1e-7;
+    // Moving it a millimetre back is enough.
+    float abreast = 1e-3 + 1e-5 * length(clip.xy);
     if (!paired && abs(clip.w) <= abreast) clip.w = -abreast;
     in_shadow_map = vec2(side * clip.x, clip.z);
     gl_Position = vec4(clip.xy, paired ? 0.0 : clip.w - 2.0 * clip.z, clip.w);
