@@ -13,6 +13,7 @@ import {
 } from "./wire";
 
 const STALL = 1; // seconds
+const LONGEST_FRAME = 0.1;
 const STALLED_RATE = 2; // reports a second, so that a stalled network holds no flood
 const LONGEST_RETRY = 4;
 const storage = document.body.dataset.key === "browser" ? localStorage : sessionStorage;
@@ -31,8 +32,9 @@ export class Connection {
   private room = "";
   private retry = 0.25;
   private reportedAt = -Infinity;
-  /** When the first report went that nothing has come after. */
-  private waitingSince: number | null = null;
+  private frameAt = Infinity;
+  /** Seconds since the last update, less any for which the page itself was stuck. */
+  private waited = 0;
 
   constructor(
     private readonly canVr: boolean,
@@ -42,22 +44,22 @@ export class Connection {
   }
 
   /** What to tell the visitor, if the link is not working. */
-  trouble(now: number): string {
+  trouble(): string {
     if (!this.everSeen) return "Loading…";
     if (this.socket.readyState !== WebSocket.OPEN) return "The connection is lost. Trying again…";
-    return now - (this.waitingSince ?? now) > STALL ? "Waiting for the app…" : "";
+    return this.waited > STALL ? "Waiting for the app…" : "";
   }
 
   report(senses: Senses, time: number, rate = 30): void {
     if (this.socket.readyState !== WebSocket.OPEN) return;
-    const now = performance.now() / 1000;
-    const stalled = now - (this.waitingSince ?? now) > STALL;
+    this.waited += Math.min(Math.max(time - this.frameAt, 0), LONGEST_FRAME);
+    this.frameAt = time;
+    const stalled = this.waited > STALL;
     const period = 1 / (stalled ? STALLED_RATE : rate);
     const late = time - this.reportedAt - period;
     if (late < -0.2 * period && (stalled || !senses.urgent)) return;
     // What a frame overshoots by is carried, so that the rate holds on any display.
     this.reportedAt = time - Math.min(Math.max(late, 0), period / 2);
-    this.waitingSince ??= now;
 
     const room = senses.room();
     const text = JSON.stringify(room);
@@ -73,14 +75,14 @@ export class Connection {
     let inTurn = Promise.resolve();
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
-      [this.seen, this.room, this.waitingSince] = [0, "", null];
+      [this.seen, this.room, this.waited] = [0, "", 0];
       this.send({ type: "Hello", key: visitorKey(), can_vr: this.canVr });
     };
     socket.onmessage = ({ data }) => {
       inTurn = inTurn.then(async () => {
         const update = await unpack(data);
         if (socket !== this.socket) return;
-        [this.everSeen, this.waitingSince, this.retry] = [true, null, 0.25];
+        [this.everSeen, this.waited, this.retry] = [true, 0, 0.25];
         this.listener.update(update, this.seen++ === 0, performance.now() / 1000);
       });
     };

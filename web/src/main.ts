@@ -40,7 +40,7 @@ stage.renderer.setAnimationLoop((milliseconds, frame) => {
   connection.report(senses, milliseconds / 1000, world.status?.rate);
   speaker.listenFrom(world.viewpoint);
 
-  const trouble = connection.trouble(now);
+  const trouble = connection.trouble();
   const notice = page.show(trouble, world.status, senses.medium);
   stage.draw(world, senses, now, trouble !== "", notice);
 });

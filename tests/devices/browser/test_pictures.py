@@ -26,8 +26,9 @@ def edges(picture, step):
 
 def assert_alike(tab, device, name, mean=1.5):
     """Each sharp edge of either lies within 2 pixels of an edge of the other."""
-    tab.loaded()
-    pictures = theirs, ours = tab.picture(), device.screenshot()
+    shots = [tab.loaded().picture()]
+    tab.until(lambda: shots.append(tab.loaded().picture()) or np.array_equal(*shots[-2:]))
+    pictures = theirs, ours = shots[-1], device.screenshot()
     if folder := os.environ.get("PICTURES"):
         Image.fromarray(np.hstack(pictures)).save(Path(folder, f"{name}.png"))
     for one, other in (pictures, pictures[::-1]):
