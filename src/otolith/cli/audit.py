@@ -127,11 +127,11 @@ def _one(
         raise
     if json:
         report.write_json(json)
+    if html:  # before printing, which a closed pipe can cut short
+        report.write_html(html, before)
     _show(str(report))
     if before:
         _show(f"\n{compare(before, report)}")
-    if html:
-        report.write_html(html, before)
     return report
 
 
@@ -150,9 +150,9 @@ def _many(
         results = audit_many(subjects, on_done=lambda _: progress.advance(bar), **options)
     if json:
         write_results(results, json)
-    _show(text.table(results))
     if html:
         html.write_text(page.table(results), "utf-8")
+    _show(text.table(results))
     return results
 
 
