@@ -54,7 +54,8 @@ def mark(app, position, size=0.2):
 
 
 def red(picture):
-    return (picture[..., 0] > 128) & (picture[..., 1] < 60)
+    """Even in a view that a stall has dimmed."""
+    return (picture[..., 0] > 60) & (picture[..., 1] < 30)
 
 
 def course(seed):
@@ -342,6 +343,7 @@ def test_the_world_is_interpolated_between_updates_and_a_teleport_is_not(app, ch
         node.position = side * (moved == ["mark"]), 1.6, -2
         if moved == ["player"]:
             app.player.teleport((side, 0, 0))
+            app.scene.background = "blue"  # by which the page's own frames are told apart
 
     with (
         app.start(ot.Browser(port=0, rate=5)) as device,
@@ -352,8 +354,8 @@ def test_the_world_is_interpolated_between_updates_and_a_teleport_is_not(app, ch
             return round(np.flatnonzero(red(tab.picture())[25]).mean() + 0.5) - 50
 
         tab.loaded().until(lambda: abs(across()) < 10)
-        moved[0], start = "player", app.frame.index
-        tab.until(lambda: app.frame.index > start + 5)
+        moved[0] = "player"
+        tab.until(lambda: tab.picture()[0, 0, 2] > 60)
         seen = []
         tab.until(lambda: seen.append(across()) or (len(seen) > 15 and len(set(seen)) > 1))
         assert set(seen) == {-18, 18}
