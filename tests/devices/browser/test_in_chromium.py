@@ -349,15 +349,29 @@ def test_the_world_is_interpolated_between_updates_and_a_teleport_is_not(app, ch
         app.start(ot.Browser(port=0, rate=5)) as device,
         Tab(chromium, device.url, app.step, size=(100, 50)) as tab,
     ):
+        # The page keeps every frame. Pictures taken between steps would all be at one phase.
+        tab.loaded().run("""() => {
+            const gl = document.querySelector("canvas").getContext("webgl2");
+            window.rows = [];
+            const keep = () => {
+                const pixels = new Uint8Array(400);
+                gl.readPixels(0, 25, 100, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+                rows.push(Array.from(pixels));
+                requestAnimationFrame(keep);
+            };
+            requestAnimationFrame(keep);
+        }""")
 
-        def across():
-            return round(np.flatnonzero(red(tab.picture())[25]).mean() + 0.5) - 50
+        def places(on_blue):
+            rows = np.reshape(tab.run("rows.splice(0)"), (-1, 100, 4))
+            chosen = rows[(rows[:, 0, 2] > 60) == on_blue]
+            return [round(np.flatnonzero(red(it)).mean() + 0.5) - 50 for it in chosen]
 
-        tab.loaded().until(lambda: abs(across()) < 10)
-        moved[0] = "player"
-        tab.until(lambda: tab.picture()[0, 0, 2] > 60)
-        seen = []
-        tab.until(lambda: seen.append(across()) or (len(seen) > 15 and len(set(seen)) > 1))
+        tab.until(lambda: any(abs(it) < 10 for it in places(on_blue=False)))
+        moved[0], seen = "player", []
+        tab.until(
+            lambda: seen.extend(places(on_blue=True)) or (len(seen) > 40 and len({*seen}) > 1)
+        )
         assert set(seen) == {-18, 18}
 
 
