@@ -18,8 +18,6 @@ class PlayerHand:
         """This frame's report, in the room, with the state of its controls."""
         self.motor: Callable[[Side, float, float], None] | None = None
         self._rig, self._anchors = rig, anchors
-        self._posed_by: object = None
-        self._pose = NO_HAND.pose
 
     @property
     def tracked(self) -> bool:
@@ -29,13 +27,7 @@ class PlayerHand:
     @property
     def pose(self) -> Pose:
         """The grip: where a held thing belongs."""
-        rig = self._rig
-        if (given := (self.input.pose, rig.origin, rig.rotation, rig.scale)) != self._posed_by:
-            self._posed_by, self._pose = (
-                given,
-                rig.to_world(given[0]),
-            )  # it is read many times a frame
-        return self._pose
+        return self._rig.to_world(self.input.pose)
 
     @property
     def aim(self) -> Pose:

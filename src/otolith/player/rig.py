@@ -40,7 +40,7 @@ class Rig:
         return tuple.__new__(Vec3, (a + x * scale, b + y * scale, c + z * scale))
 
     def to_world(self, pose: Pose) -> Pose:
-        return tuple.__new__(Pose, (self.place(pose[0]), self.rotation * pose[1]))
+        return Pose(self.place(pose[0]), self.rotation * pose[1])
 
     def turn(self, degrees: float, pivot: Vec3) -> None:
         """Turn left, keeping a point of the room where it is. This also levels a tilted rig."""

@@ -29,12 +29,11 @@ class Pose(_Fields):
 
     def __matmul__(self, other: "Pose") -> "Pose":
         """`a_from_b @ b_from_c` is `a_from_c`."""
-        return tuple.__new__(Pose, (self.apply(other[0]), self[1] * other[1]))
+        return Pose(self.apply(other.position), self.rotation * other.rotation)
 
     def apply(self, point: VectorLike) -> Vec3:
         """The point, rotated and then moved."""
-        (x, y, z), (a, b, c) = self[1].apply(point), self[0]
-        return tuple.__new__(Vec3, (x + a, y + b, z + c))
+        return self.rotation.apply(point) + self.position
 
     def upright(self) -> "Pose":
         """The same place and heading, with no pitch or roll."""

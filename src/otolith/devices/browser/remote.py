@@ -124,8 +124,7 @@ class Remote(Device):
         self._view, motion, time = view, self._motion, self._clock.time
         visitors = self.visitors
         links = [it.link for it in visitors]
-        if len(self._feeds) > len(links) or not all(link in links for link in self._feeds):
-            self._keep_feeds(links)
+        self._keep_feeds(links)
         for place, (visitor, link) in enumerate(zip(visitors, links, strict=True)):
             if link and link.has_room and (link in self._feeds or self._welcome(visitor, link)):
                 feed, watcher = self._feeds[link]
