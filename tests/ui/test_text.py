@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 import otolith as ot
-from otolith.ui.text import lines
 from tests.pictures import shoot
 
 DEJAVU = Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSerif.ttf")
@@ -51,17 +50,71 @@ def test_many_scripts_have_glyphs_of_their_own(app, text):
     assert not glyphs(text) & glyphs("\U0010ffff\u25cc")
 
 
+def as_shown(app, text, **options):
+    """Its lines, each from left to right and without spaces, read back from the mesh."""
+    known = {*text, "(", ")"} - set(" \r\n")
+    mesh = app.ui.text(text, size=1, align="left", **options).mesh
+    singles = {it: app.ui.text(it, size=1).mesh for it in known}
+    letters = {tuple(it.uvs[0]): (name, it.positions[0, 1]) for name, it in singles.items()}
+    lines = {}
+    for x, y, uv in sorted(zip(*mesh.positions[::4, :2].T, map(tuple, mesh.uvs[::4]), strict=True)):
+        name, top = letters[uv]
+        lines.setdefault(round(float(top - y), 2), []).append((x, name))
+    return ["".join(name for _, name in lines[it]) for it in sorted(lines)]
+
+
 @pytest.mark.parametrize(
     ("text", "shown"),
     [
-        ("go אב גד 12 now", "go 12 גד אב now"),
-        ("אב abc def גד", "גד abc def אב"),
-        ("אב (12.5)", ")12.5( אב"),
+        ("go אב גד 12 now", "go12דגבאnow"),
+        ("אב abc dez גד", "דגabcdezבא"),
+        ("אב (12) גד", "דג(12)בא"),
     ],
 )
-def test_words_of_both_directions_are_put_in_reading_order(text, shown):
-    runs = lines.from_left_to_right(lines.words(text), lines.starts_on_the_right(text))
-    assert "".join(run.text for run in runs) == shown
+def test_words_of_both_directions_are_put_in_reading_order(app, text, shown):
+    assert as_shown(app, text) == [shown]
+
+
+@pytest.mark.parametrize(
+    ("text", "width", "shown"),
+    [
+        ("one two ten", 4, ["onetwo", "ten"]),
+        ("one\r\ntwo\n", 9, ["one", "two"]),
+        ("well-known", 4, ["well-", "known"]),
+        ("was -1234", 3, ["was", "-1234"]),
+        ("a xxxxxxx", 2.1, ["a", "xxxx", "xxx"]),
+        ("xx", 0.01, ["x", "x"]),
+        ("אב גד הז", 2.6, ["דגבא", "זה"]),
+    ],
+)
+def test_lines_break_between_words_or_else_between_letters(app, text, width, shown):
+    assert as_shown(app, text, width=width) == shown
+
+
+def test_a_changing_number_holds_still(app):
+    assert len({app.ui.text(f"{it} m").extent for it in ("1.11", "7.47", "0.80")}) == 1
+
+
+def test_the_mesh_is_what_a_checked_one_would_be(app):
+    mesh = app.ui.text("Größe\njump").mesh
+    checked = ot.Mesh(mesh.positions, mesh.triangles, uvs=mesh.uvs)
+    assert len(mesh.triangles) == 2 * 9
+    assert np.allclose(mesh.bounds, checked.bounds)
+    assert np.array_equal(mesh.normals, checked.normals)
+
+
+def test_apps_share_the_common_glyphs_and_cannot_change_each_others(app):
+    def pixels(text):
+        return text.material.texture.texture.pixels
+
+    first, other = app.ui.text("The office’s 12 keys"), ot.App()  # noqa: RUF001
+    assert np.shares_memory(pixels(first), pixels(other.ui.text("Hello")))
+    before = pixels(first).copy()
+    uvs = ot.App().ui.text("ψω").mesh.uvs
+    other.ui.text("Ωψ").material.texture.texture.paint(0, 0, np.zeros((99, 99), np.uint8))
+    assert np.array_equal(pixels(first), before)
+    assert np.array_equal(pixels(ot.App().ui.text("Hi")), before)
+    assert np.array_equal(app.ui.text("ψω").mesh.uvs, uvs)
 
 
 @pytest.mark.parametrize("text", ["one two three four five six seven", "x" * 60, "中" * 30])
@@ -87,9 +140,9 @@ def test_text_can_change_to_anything_and_back(app):
 @pytest.mark.opengl
 def test_old_text_still_reads_when_the_atlas_has_grown(app):
     node = app.ui.text("Otolith", size=0.4, position=(0, 1.6, -1))
-    before, side = ink(app), node._typeface.atlas.side
+    before, side = ink(app), node._typeface.atlas.width
     app.ui.text("".join(map(chr, range(0xC0, 0x460))), visible=False)
-    assert node._typeface.atlas.side > side
+    assert node._typeface.atlas.width > side
     assert np.abs(ink(app) - before).mean() < 1e-3
 
 

@@ -1,104 +1,75 @@
-"""One texture that holds the distance field of every glyph in use."""
+"""One texture that holds the distance field of every glyph that an app uses."""
 
-import math
+import copy
+import functools
 
 import numpy as np
 from numpy.typing import NDArray
 
 from otolith.assets import Texture
-from otolith.jit import kernel
+from otolith.ui.text.family import Family, built_in
+from otolith.ui.text.layout import ABSENT, GLYPH, SPOT
 
-EM = 64
-"""Pixels."""
-_SPREAD = 8  # the pixels on each side of an edge over which the field runs from 0 to 1
-_FIRST_SIDE, _LARGEST_SIDE = 1024, 8192
-
-Quad = tuple[float, float, float, float, int, int, int, int]
-"""Left, top, right and bottom: in ems from the glyph's origin, and then in the atlas's pixels."""
+_LARGEST_SIDE = 8192
+_COMMON = " ".join([*map(chr, range(33, 127)), *"‘’“”…–—·•×−°←→✓", "ff fi fl ffi ffl"])  # noqa: RUF001
 
 
 class Atlas:
-    def __init__(self) -> None:
-        self.side = _FIRST_SIDE
-        self.texture = Texture(_blank(self.side, self.side), wrap="clamp")
+    def __init__(self, family: Family) -> None:
+        self.family = family
+        self.width, self.height = 1024, 512
+        self.texture = Texture(_blank(self.height, self.width), wrap="clamp")
+        self.spots = np.zeros(family.glyph_count, SPOT)
+        self.spots["width"] = ABSENT
         self._x = self._y = self._shelf = 0
 
-    def add(self, outline: NDArray[np.float64]) -> Quad | None:
-        """None for a glyph with nothing to draw. This may make `side` larger."""
-        if not len(outline):
-            return None
-        pieces = outline * EM
-        left, bottom = (math.floor(it) - _SPREAD for it in pieces[:, :2].min(axis=0))
-        right, top = (math.ceil(it) + _SPREAD for it in pieces[:, :2].max(axis=0))
-        width, height = right - left, top - bottom
-        x, y = self._find_room(width, height)
-        pixels = _blank(height, width)
-        _distance_field(pieces, left, top, pixels)
-        self.texture.paint(x, y, pixels)
-        return left / EM, top / EM, right / EM, bottom / EM, x, y, x + width, y + height
+    def add(self, shaped: bytes) -> None:
+        """Take in each of these glyphs that it lacks. This may make it larger."""
+        used = np.frombuffer(shaped, GLYPH)["id"]
+        lacking = dict.fromkeys(used[self.spots["width"][used] == ABSENT].tolist())
+        for glyph in sorted(lacking, key=lambda it: len(self.family.field(it).pixels)):
+            left, top, distances = self.family.field(glyph)
+            height, width = distances.shape
+            x, y = self._find_room(width, height)
+            if distances.size:
+                pixels = _blank(height, width)
+                pixels[..., 3] = distances
+                self.texture.paint(x, y, pixels)
+            self.spots[glyph] = left, top, width, height, x, y
 
     def _find_room(self, width: int, height: int) -> tuple[int, int]:
-        if self._x + width > self.side:
+        if self._x + width > self.width:
             self._x, self._y, self._shelf = 0, self._y + self._shelf, 0
-        while self._y + height > self.side or width > self.side:
-            if self.side == _LARGEST_SIDE:
+        while self._y + height > self.height or width > self.width:
+            if self.height == _LARGEST_SIDE:
                 raise ValueError(
                     "text has used more different glyphs than the limit of about 10,000"
                 )
-            larger = _blank(2 * self.side, 2 * self.side)
-            larger[: self.side, : self.side] = self.texture.pixels
-            self.side, self.texture.pixels = 2 * self.side, larger
+            larger = _blank(2 * self.height, 2 * self.height)
+            larger[: self.height, : self.width] = self.texture.pixels
+            self.texture.pixels = larger
+            self.width = self.height = len(larger)
         self._x, self._shelf = self._x + width, max(self._shelf, height)
         return self._x - width, self._y
 
 
+def common_atlas() -> Atlas:
+    """Of the built-in fonts, ready for English. It shares its pixels until it gains a glyph."""
+    original, pixels = _original()
+    atlas = copy.copy(original)
+    atlas.texture, atlas.spots = Texture(pixels, wrap="clamp"), original.spots.copy()
+    return atlas
+
+
+@functools.cache
+def _original() -> tuple[Atlas, NDArray[np.uint8]]:
+    atlas = Atlas(built_in())
+    atlas.add(atlas.family.shape(_COMMON))
+    # A texture takes pixels that lie in `bytes` as they are, and copies them before painting.
+    pixels = np.ndarray(atlas.texture.pixels.shape, np.uint8, atlas.texture.pixels.tobytes())
+    atlas.texture.pixels = pixels
+    return atlas, pixels
+
+
 def _blank(height: int, width: int) -> NDArray[np.uint8]:
     return np.full((height, width), 0x00FFFFFF, "<u4").view(np.uint8).reshape(height, width, 4)
-
-
-@kernel
-def _distance_field(
-    pieces: NDArray[np.float64], left: int, top: int, pixels: NDArray[np.uint8]
-) -> None:
-    height, width, _ = pixels.shape
-    nearest = np.full((height, width), float(_SPREAD**2))
-    for ax, ay, bx, by in pieces:
-        dx, dy = bx - ax, by - ay
-        squared = dx * dx + dy * dy
-        if not squared:
-            continue
-        # Where a font draws one stroke over another, the edges inside are not edges.
-        x, y, nudge = ax + dx / 2, ay + dy / 2, 0.01 / math.sqrt(squared)
-        if _is_inside(pieces, x + dy * nudge, y - dx * nudge) and _is_inside(
-            pieces, x - dy * nudge, y + dx * nudge
-        ):
-            continue
-        for row in range(
-            max(int(top - max(ay, by)) - _SPREAD, 0),
-            min(int(top - min(ay, by)) + _SPREAD + 1, height),
-        ):
-            for column in range(
-                max(int(min(ax, bx) - left) - _SPREAD, 0),
-                min(int(max(ax, bx) - left) + _SPREAD + 1, width),
-            ):
-                x, y = left + column + 0.5 - ax, top - row - 0.5 - ay
-                along = min(max((x * dx + y * dy) / squared, 0.0), 1.0)
-                nearest[row, column] = min(
-                    nearest[row, column], (x - along * dx) ** 2 + (y - along * dy) ** 2
-                )
-    for row in range(height):
-        for column in range(width):
-            sign = 1 if _is_inside(pieces, left + column + 0.5, top - row - 0.5) else -1
-            pixels[row, column, 3] = round(
-                127.5 * (1 + sign * math.sqrt(nearest[row, column]) / _SPREAD)
-            )
-
-
-@kernel
-def _is_inside(pieces: NDArray[np.float64], x: float, y: float) -> bool:
-    winding = 0
-    for row in range(len(pieces)):
-        ax, ay, bx, by = pieces[row, 0], pieces[row, 1], pieces[row, 2], pieces[row, 3]
-        if (ay > y) != (by > y) and x < ax + (y - ay) * (bx - ax) / (by - ay):
-            winding += 1 if by > ay else -1
-    return winding != 0
