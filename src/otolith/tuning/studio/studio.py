@@ -1,16 +1,16 @@
 """One person tunes an app from inside it, as in section 3 of Henshall, Teahan and ap Cenydd."""
 
 import math
-from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future
 from pathlib import Path
 from typing import Self
 
 import otolith as ot
-from otolith.interaction.hands import Gesture
-from otolith.tuning.background import BackgroundTuner
+from otolith.app import Launch
+from otolith.devices.replay import Replay
+from otolith.interaction import Gesture
 from otolith.tuning.files import AnyPath
+from otolith.tuning.studio.answers import LiveAnswers, RecordedAnswers
 from otolith.tuning.studio.menu import Menu
 from otolith.tuning.studio.moves import Moves, Outcome, Stage
 from otolith.tuning.studio.pointing import Pointing
@@ -24,7 +24,7 @@ class Studio:
     """Adds the gestures and the menu to a tunable app. Make it before the app starts, and close it.
 
     Every change to the tuner is saved to `save_to`, and the menu exports to `export_to`. A lone
-    subject is always the selected one.
+    subject is always the selected one. In a replay, the tuner and both files are left alone.
     """
 
     def __init__(
@@ -34,19 +34,21 @@ class Studio:
             raise ValueError("There is nothing to judge. Call tunable.add(node) or tunable.add().")
         if tuner.parameters != tunable.parameters:
             raise ValueError("The tuner must be made from tunable.parameters")
-        if save_to is not None:
-            tuner.save(save_to)  # finds out now if it cannot
         self._app, self._export_to = tunable.app, Path(export_to)
         self._subjects = tuple(tunable.subjects)
         self._alone = len(self._subjects) == 1
         self._selected: int | None = 0 if self._alone else None
-        self._moves, self._background = Moves(tuner), BackgroundTuner(tuner, save_to=save_to)
-        self._pending = deque[Future[Outcome]]()
+        self._answers = (
+            RecordedAnswers(device)
+            if isinstance(device := Launch.current().device, Replay)
+            else LiveAnswers(self._app, tuner, save_to)
+        )
+        self._unanswered = 0
         self._sliding: tuple[Stage, str] | None = None
         self._time = self._judge_from = 0.0
         self.menu = Menu(tunable, self)
         self._pointing = Pointing(self._app, self._subjects, self.select)
-        self._take(self._moves.begin(self._stage()))
+        self._take(self._answers.begin(self._stage()))
         self._app.update(self._update)
         self._app.hands.on_gesture(self._read)
 
@@ -70,13 +72,13 @@ class Studio:
     def rate(self, liked: bool) -> None:
         """The selected subject leaves, and takes on the next candidate."""
         if self._can_judge:
-            self._make(lambda stage: self._moves.rate(stage, liked), replaces=True)
+            self._make(lambda moves, stage: moves.rate(stage, liked), replaces=True)
             self.select(None)
 
     def dismiss(self) -> None:
         """It leaves unrated. A lone subject takes on the next candidate."""
         if self._alone and self._can_judge:
-            self._make(self._moves.skip, replaces=True)
+            self._make(Moves.skip, replaces=True)
         self.select(None)
 
     def slide(self, name: str, value: float) -> None:
@@ -90,20 +92,20 @@ class Studio:
             self.menu.explain(name)
 
     def toggle_lock(self, *names: str) -> None:
-        self._make(lambda stage: self._moves.toggle_lock(stage, names))
+        self._make(lambda moves, stage: moves.toggle_lock(stage, names))
 
     def toggle_isolation(self, *names: str) -> None:
-        self._make(lambda stage: self._moves.toggle_isolation(stage, names))
+        self._make(lambda moves, stage: moves.toggle_isolation(stage, names))
 
     def show_best(self) -> None:
-        self._make(self._moves.show_best)
+        self._make(Moves.show_best)
 
     def export(self, best: bool = True) -> None:
         """Write the best values, or else the selected subject's."""
-        self._make(lambda stage: self._moves.export(stage, self._export_to, best))
+        self._make(lambda moves, stage: moves.export(stage, self._export_to, best))
 
     def undo(self) -> None:
-        self._make(self._moves.undo)
+        self._make(Moves.undo)
 
     def close(self) -> None:
         """Wait until everything is saved, and take the studio out of the app."""
@@ -112,7 +114,7 @@ class Studio:
         self._app.hands.on_gesture.remove(self._read)
         self._pointing.remove()
         self.menu.bar.remove()
-        self._background.close()
+        self._answers.close()
 
     def __enter__(self) -> Self:
         return self
@@ -125,14 +127,14 @@ class Studio:
         return self._selected is not None and self._time >= self._judge_from
 
     def _update(self, frame: ot.Frame) -> None:
-        app, self._time = self._app, self._time + frame.dt
+        self._time += frame.dt
         self._pointing.update(frame, self._selected)
-        if not app.ui.dragging:
+        if not self._app.ui.dragging:
             self._finish_sliding()
             self.menu.follow(frame)
-        # A headless run has no real clock to keep, so it waits, and goes the same way each time.
-        while self._pending and (self._pending[0].done() or not app.device.personal):
-            self._take(self._pending.popleft().result())
+        for outcome in self._answers.due(frame):
+            self._unanswered -= 1
+            self._take(outcome)
 
     def _read(self, gesture: Gesture) -> None:
         if self._app.menu.is_open:
@@ -147,10 +149,11 @@ class Studio:
     def _stage(self) -> Stage:
         return Stage([dict(it) for it in self._subjects], self._selected or 0)
 
-    def _make(self, move: Callable[[Stage], Outcome], replaces: bool = False) -> None:
+    def _make(self, move: Callable[[Moves, Stage], Outcome], replaces: bool = False) -> None:
         self._finish_sliding()
         stage = self._stage()
-        self._pending.append(self._background.submit(lambda _: move(stage), saves=True))
+        self._answers.ask(lambda moves: move(moves, stage))
+        self._unanswered += 1
         if replaces:
             self._judge_from = math.inf
 
@@ -158,14 +161,14 @@ class Studio:
         if self._sliding:
             (before, name), self._sliding = self._sliding, None
             value = self._subjects[before.selected][name]
-            self._make(lambda _: self._moves.slide(before, name, value))
+            self._make(lambda moves, _: moves.slide(before, name, value))
 
     def _take(self, outcome: Outcome) -> None:
         for index, values in outcome.changes.items():
             self._subjects[index].show(values)
         if outcome.select not in (None, self._selected):
             self.select(outcome.select)
-        if self._judge_from == math.inf and not self._pending:
+        if self._judge_from == math.inf and not self._unanswered:
             self._judge_from = self._time + _FIRST_LOOK
         self.menu.show_values(self.selected)
         self.menu.show_outcome(outcome)
