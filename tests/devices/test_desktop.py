@@ -2,11 +2,13 @@
 
 import subprocess
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import otolith as ot
+from otolith.inputs import Gamepad
 from tests.pictures import centroid, eyes, redness
 from tests.rigs.screen import focus_window, window_picture, xdotool
 
@@ -31,6 +33,19 @@ def test_keys_and_mouse_work_the_head_and_both_controllers(app, capsys):
         x, y, z = inputs.head.pose.position
         assert x / z == pytest.approx(np.tan(np.radians(15)))
         assert y < 1.6
+
+
+def test_a_gamepad_is_found_behind_another_joystick(app, monkeypatch):
+    import glfw
+
+    state = SimpleNamespace(axes=[0.1, -1, 0.5, 0, -1, 1], buttons=[0, 1, *[0] * 13])
+    monkeypatch.setattr(glfw, "joystick_is_gamepad", lambda number: number == 2)
+    monkeypatch.setattr(glfw, "get_gamepad_state", {2: state}.get)
+    with app.start(ot.Desktop(size=(64, 64), samples=1)):
+        app.step()
+        assert app.frame.inputs.gamepad == Gamepad((0, 1), (0.5, 0), 0, 1, frozenset("b"))
+        app.quit()
+        assert not app.step()
 
 
 def test_a_tap_within_one_frame_is_not_lost(app):

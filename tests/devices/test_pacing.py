@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import otolith as ot
-from otolith.devices.pacing import Governor, Resolution
+from otolith.devices.pacing import Governor, Resolution, refresh_period
 from otolith.render.timer import GpuTimer
 from tests.pictures import centroid, eyes, redness
 
@@ -78,6 +78,12 @@ def test_headless_times_the_gpu_and_drops_pixels_only_when_asked(app):
             assert device.screenshot().shape == (16, 32, 3)
         assert device.stats.gpu > 0
         assert device._display.picture.used == (16, 8)
+
+
+def test_a_runtime_that_halves_a_slow_apps_rate_does_not_double_its_budget():
+    assert refresh_period(2 / 90, 1 / 90) == refresh_period(3 / 90, 1 / 90) == 1 / 90
+    assert refresh_period(1 / 90, np.inf) == refresh_period(1 / 90, 2 / 90) == 1 / 90
+    assert refresh_period(1 / 72, 1 / 120) == 1 / 72  # the wearer has chosen another rate
 
 
 def test_frames_that_the_display_went_without_are_counted(app):

@@ -71,7 +71,7 @@ class Desktop(Simulated):
             time.sleep(max(0.0, self._start + last + 0.8 * self._period - time.perf_counter()))
             self._time = time.perf_counter() - self._start
         keys, mouse, gamepad = window.read()
-        self.finished = window.closed
+        self.finished |= window.closed
         if all(size := window.size) and size != self._display.picture.size and not self._lenses:
             self._display.resize(size)
             self._eyes = self._eyes if self._stereo else flat_eye(FLAT_FOV, size)
@@ -79,9 +79,8 @@ class Desktop(Simulated):
         across, up = window.cursor
         eye = min(int(across * len(self._eyes)), len(self._eyes) - 1)
         cursor, dt = (across * len(self._eyes) - eye, up), min(self._time - last, 0.1)
-        head, left, right = self._puppet.move(keys, mouse, cursor, self._eyes[eye], dt)
-        if not mouse.aiming:
-            mouse = replace(mouse, motion=(0.0, 0.0))
+        dragged = replace(mouse, motion=window.motion)
+        head, left, right = self._puppet.move(keys, dragged, cursor, self._eyes[eye], dt)
         return self._finish(
             Inputs(self._time, self._period, head, self._eyes, left, right, mouse, keys, gamepad)
         )

@@ -107,5 +107,12 @@ class Governor:
             self._goal = wanted
 
 
+def refresh_period(given: float, known: float) -> float:
+    """The display's own. A runtime gives a slow app a multiple of it, and an app that took that for
+    its budget would never speed up."""
+    times = given / known
+    return known if times > 1.5 and abs(times - round(times)) < 0.05 else given
+
+
 def _affordable(cost: float) -> float:
     return math.sqrt(_AIM / max(cost, _AIM))

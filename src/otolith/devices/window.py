@@ -4,6 +4,7 @@ import os
 import sys
 from typing import Any
 
+from otolith.devices.gamepad import read_gamepad
 from otolith.errors import DeviceError
 from otolith.inputs import GAMEPAD_BUTTONS, KEYS, MOUSE_BUTTONS, Gamepad, Mouse
 
@@ -18,7 +19,7 @@ _KEY_NAMES = {
     for form in ("KEY_{}", "KEY_LEFT_{}", "KEY_RIGHT_{}")
     if (code := getattr(glfw, form.format(name.upper()), None))
 }
-_DEAD_ZONE = 0.15
+_GAMEPAD_NAMES = {getattr(glfw, f"GAMEPAD_BUTTON_{it.upper()}"): it for it in GAMEPAD_BUTTONS}
 
 LEAST_OPENGL = 4, 1
 
@@ -40,10 +41,7 @@ class Window:
         glfw.default_window_hints()
         for hint, value in (
             (glfw.CONTEXT_VERSION_MAJOR, major),
-            (
-                glfw.CONTEXT_VERSION_MINOR,
-                minor,
-            ),  # some drivers give a later one, and some just this
+            (glfw.CONTEXT_VERSION_MINOR, minor),  # some drivers give no more than is asked
             (glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE),
             (glfw.OPENGL_FORWARD_COMPAT, sys.platform == "darwin"),
             (glfw.VISIBLE, visible),
@@ -60,6 +58,12 @@ class Window:
         self._wheel = 0.0
         self._cursor = glfw.get_cursor_pos(window)
         self._captured = False
+        self.motion = 0.0, 0.0
+        """The mouse's since the read before, in pixels right and up, aiming or not."""
+        self._gamepad: int | None = None
+        if visible:
+            self._find_gamepad()
+            glfw.set_joystick_callback(lambda *_: self._find_gamepad())
         glfw.set_key_callback(window, self._on_key)
         glfw.set_mouse_button_callback(window, self._on_button)
         glfw.set_scroll_callback(window, self._on_scroll)
@@ -78,6 +82,7 @@ class Window:
 
     def release(self) -> None:
         glfw.destroy_window(self._window)
+        glfw.poll_events()  # until which macOS leaves it on the screen
 
     @property
     def size(self) -> tuple[int, int]:
@@ -120,14 +125,25 @@ class Window:
         """What has happened since the last call. Tab captures and frees the mouse."""
         glfw.poll_events()
         (old_x, old_y), self._cursor = self._cursor, glfw.get_cursor_pos(self._window)
-        motion = self._cursor[0] - old_x, old_y - self._cursor[1]
+        self.motion = self._cursor[0] - old_x, old_y - self._cursor[1]
         if "tab" in self._tapped or (self._captured and "escape" in self._tapped):
             self.capture_mouse(not self._captured)
         down, wheel = self._held | self._tapped, self._wheel
         self._tapped, self._wheel = set(), 0.0
         buttons = frozenset(name for name in MOUSE_BUTTONS if f"mouse.{name}" in down)
         keys = frozenset(down.intersection(KEYS))
-        return keys, Mouse(motion, wheel, buttons, self._captured), _read_gamepad()
+        motion = self.motion if self._captured else (0.0, 0.0)
+        return keys, Mouse(motion, wheel, buttons, self._captured), self._read_gamepad()
+
+    def _find_gamepad(self) -> None:
+        """Some keyboards and mice also count as joysticks, and may come first."""
+        self._gamepad = next(filter(glfw.joystick_is_gamepad, range(glfw.JOYSTICK_LAST + 1)), None)
+
+    def _read_gamepad(self) -> Gamepad | None:
+        if self._gamepad is None or not (state := glfw.get_gamepad_state(self._gamepad)):
+            return None
+        down = (name for button, name in _GAMEPAD_NAMES.items() if state.buttons[button])
+        return read_gamepad(state.axes[:4], ((it + 1) / 2 for it in state.axes[4:6]), down)
 
     def _on_key(self, window: Any, key: int, scancode: int, action: int, modifiers: int) -> None:
         if key in _KEY_NAMES:
@@ -157,19 +173,3 @@ def start_glfw() -> None:
 
 def _last_error() -> str:
     return str((glfw.get_error()[1] or b"no reason was given").decode(errors="replace"))
-
-
-def _read_gamepad() -> Gamepad | None:
-    if not glfw.joystick_is_gamepad(glfw.JOYSTICK_1):
-        return None
-    state = glfw.get_gamepad_state(glfw.JOYSTICK_1)
-    left_x, left_y, right_x, right_y = (
-        it if abs(it) > _DEAD_ZONE else 0.0 for it in state.axes[:4]
-    )
-    buttons = frozenset(
-        name
-        for name in GAMEPAD_BUTTONS
-        if state.buttons[getattr(glfw, f"GAMEPAD_BUTTON_{name.upper()}")]
-    )
-    left, right = ((it + 1) / 2 for it in state.axes[4:6])
-    return Gamepad((left_x, -left_y), (right_x, -right_y), left, right, buttons)

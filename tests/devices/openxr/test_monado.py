@@ -28,6 +28,43 @@ def app():
     return app
 
 
+@pytest.fixture
+def alter(monkeypatch):
+    """Before a session starts, `alter(name, change)` has `change(call, *arguments)` make a call."""
+    from otolith.devices.openxr import calls
+
+    changes, find = {}, calls.find_function
+
+    def find_altered(instance, name):
+        function = find(instance, name)
+        if name not in changes:
+            return function
+        return lambda *arguments: changes[name](
+            lambda: function(*arguments), *(getattr(it, "_obj", it) for it in arguments)
+        )
+
+    monkeypatch.setattr(calls, "find_function", find_altered)
+    return changes.__setitem__
+
+
+@pytest.fixture
+def states(alter):
+    """Session states to be given out, before the runtime's own events."""
+    import xr
+
+    queue = []
+
+    def poll(call, instance, buffer):
+        if not queue:
+            return call()
+        event = xr.EventDataSessionStateChanged(state=xr.SessionState[queue.pop(0)])
+        ctypes.memmove(ctypes.addressof(buffer), ctypes.addressof(event), ctypes.sizeof(event))
+        return 0
+
+    alter("xrPollEvent", poll)
+    return queue
+
+
 def headset(mirror=False):
     device = ot.OpenXR(mirror, samples=1)
     device.resolution.dynamic = False  # which would follow the speed of the machine
@@ -222,16 +259,23 @@ def test_the_depth_layer_holds_the_scenes_depth(app, monkeypatch):
 
 
 @monado
-@pytest.mark.parametrize("spaces", [("VIEW", "LOCAL", "STAGE"), ("VIEW", "LOCAL")])
-def test_the_floor_is_found_without_a_local_floor_space(app, monkeypatch, spaces):
+def test_with_no_floor_and_a_stage_that_was_never_set_up_the_eye_height_is_used(monkeypatch):
     import xr
 
-    kinds = [xr.ReferenceSpaceType[name] for name in spaces]
+    from otolith.devices.openxr.calls import Locator
+
+    def locate(self, locate=Locator.locate):
+        return (False, False) if self is device._link._room._stage else locate(self)
+
+    kinds = [xr.ReferenceSpaceType[name] for name in ("VIEW", "LOCAL", "STAGE")]
     monkeypatch.setattr(xr, "enumerate_reference_spaces", lambda session: kinds)
+    monkeypatch.setattr(Locator, "locate", locate)
+    app = ot.App(profile=ot.Profile(eye_height=1.2))
     with app.start(headset()) as device:
         focus(app, device)
-        assert app.player.head.position.y == pytest.approx(1.6, abs=1e-3)
-        assert app.frame.inputs.boundary is None
+        head = app.frame.inputs.head
+        assert (head.position_valid, app.frame.inputs.boundary) == (True, None)
+        assert head.pose.position.y == pytest.approx(1.2, abs=1e-3)
 
 
 @monado
@@ -257,36 +301,78 @@ def test_the_context_is_of_the_version_that_the_runtime_needs(app, monkeypatch):
 
 
 @monado
-def test_eyes_keep_their_places_while_the_runtime_does_not_vouch_for_them(app, monkeypatch):
+def test_eyes_hold_still_through_rounding_and_while_the_runtime_does_not_vouch_for_them(app, alter):
     import xr
 
-    def lost(session, info, state, *rest, locate=xr.raw_functions.xrLocateViews):
-        result = locate(session, info, state, *rest)
-        state.view_state_flags = xr.ViewStateFlags.ORIENTATION_VALID_BIT
-        rest[-1][0].pose.position.x = 9
-        return result
+    def locate(call, session, info, state, capacity, count, views):
+        call()
+        if lost:
+            state.view_state_flags = xr.ViewStateFlags.ORIENTATION_VALID_BIT
+            views[0].pose.position.x = 9
+        return 0
 
-    with app.start(headset()) as device:
+    lost = False
+    alter("xrLocateViews", locate)
+    with closing(Remote()) as remote, app.start(headset()) as device:
         focus(app, device)
         before = app.frame.inputs.eyes
-        monkeypatch.setattr(xr.raw_functions, "xrLocateViews", lost)
+        remote.state.head.position = 1.3, 1.1, 0.7
+        remote.state.head.rotation = ot.Quat.from_euler(37, 11)
+        remote.send(app)
+        assert app.frame.inputs.eyes is before
+        lost = True
         app.step()
         assert app.frame.inputs.eyes == before
 
 
 @monado
-def test_recentring_is_reported_and_leaves_the_boundary_in_the_real_room(app, monkeypatch):
+def test_a_position_that_is_only_guessed_is_soon_lost_and_a_bare_hand_has_a_grip(app, alter):
+    def locate(call, space, room, time, location):
+        call()
+        location._location_flags &= ~cleared
+        return 0
+
+    cleared = 0
+    alter("xrLocateSpace", locate)
+    with closing(Remote()) as remote, app.start(headset()) as device:
+        focus(app, device)
+        cleared, before = 8, app.frame.inputs  # POSITION_TRACKED
+        while app.step() and app.frame.inputs.time < before.time + 0.3:
+            pass
+        remote.state.head.position = remote.state.left.position = 0.5, 1, 0
+        remote.send(app)
+        for now, then in (app.frame.inputs.head, before.head), (app.frame.inputs.left, before.left):
+            assert (now.position_valid, now.orientation_valid) == (False, True)
+            assert now.pose.position == then.pose.position
+        # The compositor is not to shift a picture for the difference from its own guess.
+        assert device._link._layer._views[0].pose.position.x == pytest.approx(0.5, abs=0.04)
+
+        cleared = 15
+        app.step()
+        for hand, outward in (app.frame.inputs.left, -1), (app.frame.inputs.right, 1):
+            index, little = (
+                hand.joints[f"{it}-finger-phalanx-proximal"] for it in ("index", "pinky")
+            )
+            assert hand.tracked
+            assert hand.pose.forward.dot((index.position - little.position).normalized()) > 0.9
+            back = hand.joints["wrist"].rotation.apply((0, 1, 0))
+            assert hand.pose.rotation.apply((outward, 0, 0)).dot(back) > 0.9
+
+
+@monado
+@pytest.mark.parametrize("spaces", ["VIEW LOCAL STAGE LOCAL_FLOOR", "VIEW LOCAL STAGE"])
+def test_recentring_is_reported_and_leaves_the_floor_and_boundary_alone(app, monkeypatch, spaces):
     import xr
 
+    kinds = [xr.ReferenceSpaceType[name] for name in spaces.split()]
+    monkeypatch.setattr(xr, "enumerate_reference_spaces", lambda session: kinds)
     monkeypatch.setattr(xr, "get_reference_space_bounds_rect", lambda *_: xr.Extent2Df(4, 3))
-    events = []
+    app, events = ot.App(profile=ot.Profile(eye_height=1.2)), []
     app.update(lambda frame: events.extend(frame.inputs.events))
     with closing(Remote()) as remote, app.start(headset()) as device:
         focus(app, device)
-        remote.state.head.position, remote.state.head.rotation = (
-            (1, 1.5, 0.5),
-            ot.Quat.from_euler(40),
-        )
+        remote.state.head.position = 1, 1.5, 0.5
+        remote.state.head.rotation = ot.Quat.from_euler(40)
         remote.send(app)
         before = app.frame.inputs
         subprocess.run(["monado-ctl", "-c"], check=True)
@@ -302,42 +388,58 @@ def test_recentring_is_reported_and_leaves_the_boundary_in_the_real_room(app, mo
 
 
 @monado
-def test_taking_the_headset_off_and_on_resumes_with_no_giant_step(app, monkeypatch):
+def test_taking_the_headset_off_and_on_resumes_and_losing_it_is_an_error(
+    app, monkeypatch, alter, states
+):
     import xr
 
-    State, calls, queue = xr.SessionState, [], []
-    poll = xr.raw_functions.xrPollEvent
-
-    def with_queued(instance, buffer):
-        if not queue:
-            return poll(instance, buffer)
-        event = xr.EventDataSessionStateChanged(state=queue.pop(0))
-        ctypes.memmove(ctypes.addressof(buffer), ctypes.addressof(event), ctypes.sizeof(event))
-        return xr.Result.SUCCESS
-
-    with (
-        closing(Remote()) as remote,
-        app.start(headset()) as device,
-        monkeypatch.context() as patch,
-    ):
+    calls = []
+    alter("xrApplyHapticFeedback", lambda *_: calls.append("vibrate") or 0)
+    with closing(Remote()) as remote, app.start(headset()) as device:
         focus(app, device)
         remote.state.right.trigger = 1
         remote.send(app)
-        patch.setattr(xr.raw_functions, "xrPollEvent", with_queued)
-        patch.setattr(xr, "end_session", lambda *_: calls.append("end"))
-        patch.setattr(xr, "begin_session", lambda *_: calls.append("begin"))
-        queue += [State.VISIBLE]
+        monkeypatch.setattr(xr, "end_session", lambda *_: calls.append("end"))
+        monkeypatch.setattr(xr, "begin_session", lambda *_: calls.append("begin"))
+        states += ["VISIBLE"]
         app.step()
         assert app.frame.released("right.trigger")
         last = app.frame
-        queue += [State.SYNCHRONIZED, State.STOPPING, State.IDLE]
+        states += ["SYNCHRONIZED", "STOPPING", "IDLE"]
         assert all(app.step() for _ in range(25))
+        app.player.left.vibrate()
         assert (app.frame, calls) == (last, ["end"])
-        queue += [State.READY, State.SYNCHRONIZED, State.VISIBLE, State.FOCUSED]
+        states += ["READY", "SYNCHRONIZED", "VISIBLE", "FOCUSED"]
         app.step()
-        assert calls == ["end", "begin"]
+        app.player.left.vibrate()
+        assert calls == ["end", "begin", "vibrate"]
         assert app.frame.inputs.time - last.inputs.time > 0.4
         assert app.frame.dt == app.frame.inputs.period
+        states += ["LOSS_PENDING"]
+        with pytest.raises(ot.DeviceError, match=r"Monado.*was lost"):
+            app.step()
+
+
+@monado
+def test_frames_are_opaque_and_outlast_a_late_image_and_a_refusal(app, monkeypatch, alter, caplog):
+    import xr
+
+    Mode, Result = xr.EnvironmentBlendMode, xr.Result
+    waits, ends, modes = [Result.TIMEOUT_EXPIRED], [Result.ERROR_TIME_INVALID], set()
+
+    def end(call, session, info):
+        modes.add(info.environment_blend_mode)
+        return call() or (ends.pop() if ends else 0)
+
+    offered = [Mode.ALPHA_BLEND, Mode.OPAQUE]
+    monkeypatch.setattr(xr, "enumerate_environment_blend_modes", lambda *_: offered)
+    alter("xrWaitSwapchainImage", lambda call, *_: waits.pop() if waits else call())
+    alter("xrEndFrame", end)
+    with app.start(headset()) as device:
+        focus(app, device)
+        app.step()
+    assert (waits, ends, modes) == ([], [], {Mode.OPAQUE})
+    assert "refused a frame" in caplog.text
 
 
 @monado
@@ -390,12 +492,18 @@ def test_a_runtime_that_dies_or_is_not_running_is_named(app):
 
 
 @monado
-def test_a_runtime_without_opengl_or_a_headset_is_named(app, monkeypatch):
+def test_a_runtime_without_this_gpu_a_headset_or_opengl_is_named(app, monkeypatch):
     import xr
 
     def no_headset(instance):
         raise xr.FormFactorUnavailableError
 
+    def wrong_gpu(instance, info):
+        raise xr.GraphicsDeviceInvalidError
+
+    monkeypatch.setattr(xr, "create_session", wrong_gpu)
+    with pytest.raises(ot.DeviceError, match=r"Monado.*cannot use this GPU.*DRI_PRIME"):
+        app.run(headset())
     monkeypatch.setattr(xr, "get_system", no_headset)
     with pytest.raises(ot.DeviceError, match=r"Monado.*sees no headset"):
         app.run(headset())

@@ -1,18 +1,18 @@
 """Controllers and tracked hands."""
 
-import ctypes
 import logging
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import xr
-from xr import raw_functions as raw
 
 from otolith.devices.openxr.bindings import PROFILES, bindings
-from otolith.devices.openxr.calls import ORIENTATION_VALID, POSITION_VALID, Locator, check
+from otolith.devices.openxr.calls import POSITION_VALID
 from otolith.devices.openxr.runtime import HANDS, Runtime
+from otolith.devices.openxr.session import Session
+from otolith.devices.tracked import bare_grip
 from otolith.inputs import BUTTONS, JOINTS, Hand, HandJoints, Side
-from otolith.spatial import ORIGIN
 
 log = logging.getLogger("otolith")
 
@@ -23,11 +23,15 @@ _ACTIONS = {
     **dict.fromkeys(BUTTONS, xr.ActionType.BOOLEAN_INPUT),
     "haptic": xr.ActionType.VIBRATION_OUTPUT,
 }
+_STATES = {
+    xr.ActionType.BOOLEAN_INPUT: "ActionStateBoolean",
+    xr.ActionType.FLOAT_INPUT: "ActionStateFloat",
+    xr.ActionType.VECTOR2F_INPUT: "ActionStateVector2f",
+}
 
 
 class Controllers:
-    def __init__(self, runtime: Runtime, session: Any, room: Any) -> None:
-        self._session = session
+    def __init__(self, runtime: Runtime, session: Session, room: Any) -> None:
         action_set = xr.create_action_set(runtime.instance, xr.ActionSetCreateInfo("play", "Play"))
         sides = [runtime.path(f"/user/hand/{side}") for side in ("left", "right")]
         actions = {
@@ -42,17 +46,16 @@ class Controllers:
         for profile in PROFILES:
             _suggest(runtime, profile, actions)
         xr.attach_session_action_sets(
-            session, xr.SessionActionSetsAttachInfo(action_sets=[action_set])
+            session.handle, xr.SessionActionSetsAttachInfo(action_sets=[action_set])
         )
-        self._sync_info = xr.ActionsSyncInfo(active_action_sets=[xr.ActiveActionSet(action_set)])
-        self.hands: dict[Side, _Hand] = {
-            "left": _Hand(session, room, actions, sides[0], _tracker(runtime, session, "LEFT")),
-            "right": _Hand(session, room, actions, sides[1], _tracker(runtime, session, "RIGHT")),
-        }
+        active = xr.ActionsSyncInfo(active_action_sets=[xr.ActiveActionSet(action_set)])
+        self._sync = session.bind("xrSyncActions", session.handle, active)
+        self.left = _Hand(runtime, session, room, actions, "left")
+        self.right = _Hand(runtime, session, room, actions, "right")
 
-    def read(self, time: int) -> tuple[Hand, Hand]:
-        check(raw.xrSyncActions(self._session, self._sync_info))
-        return self.hands["left"].read(time), self.hands["right"].read(time)
+    def read(self) -> tuple[Hand, Hand]:
+        self._sync()
+        return self.left.read(), self.right.read()
 
 
 def _suggest(runtime: Runtime, profile: str, actions: dict[str, Any]) -> None:
@@ -71,83 +74,70 @@ def _suggest(runtime: Runtime, profile: str, actions: dict[str, Any]) -> None:
 
 class _Hand:
     def __init__(
-        self, session: Any, room: Any, actions: dict[str, Any], side: int, joints: "_Joints | None"
+        self, runtime: Runtime, session: Session, room: Any, actions: dict[str, Any], side: Side
     ) -> None:
-        self._session, self._room, self._joints = session, room, joints
+        self._session, self._side = session, side
+        path = runtime.path(f"/user/hand/{side}")
         self._grip, self._aim = (
-            Locator(
-                xr.create_action_space(session, xr.ActionSpaceCreateInfo(actions[name], side)),
+            session.locator(
+                xr.create_action_space(session.handle, xr.ActionSpaceCreateInfo(actions[it], path)),
                 room,
-                ORIGIN,
             )
-            for name in ("grip_pose", "aim_pose")
+            for it in ("grip_pose", "aim_pose")
         )
-        self._queries = {
-            name: xr.ActionStateGetInfo(action, side) for name, action in actions.items()
-        }
-        self._haptic = xr.HapticActionInfo(actions["haptic"], side)
-        self._float, self._boolean = xr.ActionStateFloat(), xr.ActionStateBoolean()
-        self._vector = xr.ActionStateVector2f()
+        self._haptic = xr.HapticActionInfo(actions["haptic"], path)
+        self._states, self._queries = {}, []
+        for name, kind in _ACTIONS.items():
+            if state_name := _STATES.get(kind):
+                state = self._states[name] = getattr(xr, state_name)()
+                info = xr.ActionStateGetInfo(actions[name], path)
+                self._queries.append(
+                    session.bind(f"xrGet{state_name}", session.handle, info, state)
+                )
+        self._joints = None
+        if HANDS in runtime.extensions:
+            with suppress(xr.FeatureUnsupportedError):  # the runtime can, but not this headset
+                self._joints = _Joints(session, room, side)
 
-    def read(self, time: int) -> Hand:
-        placed, turned = self._grip.locate(time)
-        self._aim.locate(time)
-        buttons = frozenset(name for name in BUTTONS if self._is_down(name))
-        stick = self._position("thumbstick")
-        if "stick" in buttons and not any(stick):  # a thumb that only rests on a pad moves nobody
-            stick = self._position("trackpad")
-        joints = self._joints.read(self._room, time) if self._joints else None
-        grip, aim = self._grip.pose, self._aim.pose
-        if joints and not (placed or turned):  # a bare hand, with no controller in it
-            grip = aim = self._grip.pose = self._aim.pose = joints.palm
+    def read(self) -> Hand:
+        grip, aim, states = self._grip, self._aim, self._states
+        placed, turned = grip.locate()
+        aim.locate()
+        for query in self._queries:
+            query()
+        buttons = frozenset([name for name in BUTTONS if states[name].current_state])
+        stick = states["thumbstick"].current_state
+        if "stick" in buttons and not (stick.x or stick.y):  # a resting thumb moves nobody
+            stick = states["trackpad"].current_state
+        joints = self._joints.read() if self._joints else None
+        if joints and not (placed or turned):
+            grip.pose, aim.pose = bare_grip(joints, self._side), joints.palm
             placed = turned = True
-        pulled, squeezed = self._amount("trigger"), self._amount("grip")
-        return Hand(grip, aim, placed, turned, stick, pulled, squeezed, buttons, joints)
+        return Hand(
+            grip.pose, aim.pose, placed, turned, (stick.x, stick.y),
+            states["trigger"].current_state, states["grip"].current_state, buttons, joints,
+        )  # fmt: skip
 
     def vibrate(self, strength: float, seconds: float) -> None:
-        pulse = xr.HapticVibration(round(seconds * 1e9), xr.FREQUENCY_UNSPECIFIED, strength)
-        header = xr.HapticBaseHeader.from_buffer(pulse)
-        check(raw.xrApplyHapticFeedback(self._session, self._haptic, header))
-
-    def _is_down(self, name: str) -> bool:
-        check(raw.xrGetActionStateBoolean(self._session, self._queries[name], self._boolean))
-        return bool(self._boolean.current_state)
-
-    def _amount(self, name: str) -> float:
-        check(raw.xrGetActionStateFloat(self._session, self._queries[name], self._float))
-        return float(self._float.current_state)
-
-    def _position(self, name: str) -> tuple[float, float]:
-        check(raw.xrGetActionStateVector2f(self._session, self._queries[name], self._vector))
-        state = self._vector.current_state
-        return state.x, state.y
+        if self._session.focused:  # it is forbidden once a session has stopped
+            pulse = xr.HapticVibration(round(seconds * 1e9), xr.FREQUENCY_UNSPECIFIED, strength)
+            self._session.bind("xrApplyHapticFeedback", self._session.handle, self._haptic, pulse)()
 
 
 class _Joints:
-    def __init__(self, runtime: Runtime, tracker: Any) -> None:
-        address = xr.get_instance_proc_addr(runtime.instance, "xrLocateHandJointsEXT")
-        self._locate, self._tracker = ctypes.cast(address, xr.PFN_xrLocateHandJointsEXT), tracker
+    def __init__(self, session: Session, room: Any, side: Side) -> None:
+        wanted = xr.HandTrackerCreateInfoEXT(xr.HandEXT[side.upper()], xr.HandJointSetEXT.DEFAULT)
+        tracker = xr.create_hand_tracker_ext(session.handle, wanted)
         joints = (xr.HandJointLocationEXT * (len(JOINTS) + 1))()
-        self._info = xr.HandJointsLocateInfoEXT()
-        self._locations = xr.HandJointLocationsEXT(joint_count=len(joints), joint_locations=joints)
-        self._rows = np.frombuffer(joints, [("flags", "u8"), ("values", "f4", 8)])[
-            1:
-        ]  # less the palm
+        self._room, self._time, self._info = room, session.time, xr.HandJointsLocateInfoEXT()
+        self._found = xr.HandJointLocationsEXT(joint_count=len(joints), joint_locations=joints)
+        self._locate = session.bind("xrLocateHandJointsEXT", tracker, self._info, self._found)
+        rows = np.frombuffer(joints, [("flags", "u8"), ("values", "V32")])
+        self._wrist, self._values = joints[1], rows["values"][1:]  # less the palm
 
-    def read(self, room: Any, time: int) -> HandJoints | None:
-        self._info.base_space, self._info.time = room, time
-        check(xr.Result(self._locate(self._tracker, self._info, self._locations)))
-        valid = ORIENTATION_VALID | POSITION_VALID
-        if self._locations.is_active and (self._rows["flags"] & valid == valid).all():
-            return HandJoints.from_array(self._rows["values"])
-        return None
-
-
-def _tracker(runtime: Runtime, session: Any, side: str) -> _Joints | None:
-    if HANDS not in runtime.extensions:
-        return None
-    try:
-        info = xr.HandTrackerCreateInfoEXT(xr.HandEXT[side], xr.HandJointSetEXT.DEFAULT)
-        return _Joints(runtime, xr.create_hand_tracker_ext(session, info))
-    except xr.FeatureUnsupportedError:  # the runtime can track hands, but this headset cannot
-        return None
+    def read(self) -> HandJoints | None:
+        """A runtime gives every joint or none."""
+        self._info.base_space, self._info.time = self._room, self._time.value
+        self._locate()
+        found = self._found.is_active and self._wrist._location_flags & POSITION_VALID
+        return HandJoints(self._values.tobytes()) if found else None

@@ -1,6 +1,8 @@
 """The device itself, which turns the runtime's failures into errors that say what to do."""
 
+import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +33,7 @@ class OpenXR(Device):
 
     def open(self, scene: Scene, profile: Profile, cleanup: ExitStack) -> None:
         self._runtime = connect(cleanup)
-        from xr import XrException
+        from xr import GraphicsDeviceInvalidError, XrException
 
         from otolith.devices.openxr.link import Link
 
@@ -40,6 +42,8 @@ class OpenXR(Device):
             self._link = Link(
                 self, self._runtime, scene, profile, self._mirror, self._samples, cleanup
             )
+        except GraphicsDeviceInvalidError as error:
+            raise self._failure("cannot use this GPU", error, _choose_a_gpu()) from None
         except XrException as error:
             raise self._failure("could not start a session", error) from None
 
@@ -48,7 +52,7 @@ class OpenXR(Device):
             inputs = self._link.poll()
         except self._runtime_error as error:
             raise self._failure("was lost", error) from None
-        self.finished = self._link.over
+        self.finished |= self._link.over
         return inputs
 
     def fresh_head(self) -> Pose | None:
@@ -70,10 +74,23 @@ class OpenXR(Device):
         return self._link.display.read()
 
     def vibrate(self, side: Side, strength: float, seconds: float) -> None:
-        self._link.controllers.hands[side].vibrate(strength, seconds)
+        try:
+            getattr(self._link.controllers, side).vibrate(strength, seconds)
+        except self._runtime_error as error:
+            raise self._failure("was lost", error) from None
 
-    def _failure(self, what: str, error: Exception) -> DeviceError:
+    def _failure(
+        self, what: str, error: Exception, remedy: str = "Check the headset's connection."
+    ) -> DeviceError:
         return DeviceError(
             f"The OpenXR runtime {self._runtime.name} {what} ({type(error).__name__}: {error}) "
-            "Check the headset's connection, and that Python runs on the same GPU as the headset."
+            + remedy
         )
+
+
+def _choose_a_gpu() -> str:
+    """OpenGL cannot choose one itself, and a laptop gives it the weaker."""
+    if sys.platform == "win32":  # a virtual environment's python.exe only starts this one
+        python = Path(sys.base_prefix, "python.exe")
+        return f"In Settings, under Display and Graphics, set {python} to High performance."
+    return "Run Python on the headset's GPU, as with DRI_PRIME=1 or prime-run."

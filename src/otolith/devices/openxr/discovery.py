@@ -56,7 +56,7 @@ def _active_manifest() -> Path | None:
 
         try:
             with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, r"SOFTWARE\Khronos\OpenXR\1") as key:
-                return Path(winreg.QueryValueEx(key, "ActiveRuntime")[0])
+                return Path(os.path.expandvars(winreg.QueryValueEx(key, "ActiveRuntime")[0]))
         except OSError:
             return None
     folders = (

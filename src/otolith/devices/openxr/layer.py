@@ -7,9 +7,8 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import xr
-from xr import raw_functions as raw
 
-from otolith.devices.openxr.calls import check, write_pose
+from otolith.devices.openxr.calls import write_pose
 from otolith.devices.openxr.runtime import DEPTH, Runtime
 from otolith.devices.openxr.session import Session
 from otolith.errors import DeviceError
@@ -23,6 +22,8 @@ COLOR_FORMATS = (gl.SRGB8_ALPHA8, gl.RGBA16F, gl.RGBA16, gl.RGB10_A2, gl.RGBA8)
 
 Usage = xr.SwapchainUsageFlags
 
+_TIMED_OUT = int(xr.Result.TIMEOUT_EXPIRED)
+
 
 class Layer:
     def __init__(
@@ -35,7 +36,8 @@ class Layer:
             raise DeviceError(f"{runtime.name} offers no RGBA image format, only {formats}.")
         width, height = runtime.eye_size()
         self.size, self.storage = (2 * width, height), usable[0]
-        self._used = self.size
+        self._used, self._room = self.size, room
+        self._eyes: tuple[Eye, ...] = ()
         color_usage = Usage.COLOR_ATTACHMENT_BIT | Usage.SAMPLED_BIT | Usage.TRANSFER_DST_BIT
         self._color = _Swapchain(session, self.size, self.storage, color_usage, cleanup)
         self._pictures = [
@@ -45,6 +47,7 @@ class Layer:
         if DEPTH in runtime.extensions and gl.DEPTH_COMPONENT32F in offered:
             usage = Usage.DEPTH_STENCIL_ATTACHMENT_BIT | Usage.TRANSFER_DST_BIT
             self._depth = _Swapchain(session, self.size, gl.DEPTH_COMPONENT32F, usage, cleanup)
+        cleanup.callback(context.gl.Finish)  # before images are destroyed, all drawing must be done
 
         # Depth is reversed, so its least value is the far one.
         self._depths = [
@@ -60,14 +63,19 @@ class Layer:
             )
         )
         self._layer = xr.CompositionLayerProjection(space=room, views=self._views)
-        self.end_info = session.frame_end_info(self._layer)
+        self._poses = [view.pose for view in self._views]
+        self.end_frame = session.frame_ender(self._layer)
 
     @contextmanager
     def picture(self, room_from_head: Pose, eyes: tuple[Eye, ...]) -> Iterator[Picture]:
         """The next image to draw into, which the compositor is told was seen from these eyes."""
-        for view, (head_from_eye, fov) in zip(self._views, eyes, strict=True):
-            write_pose(view.pose, room_from_head @ head_from_eye)
-            view.fov = xr.Fovf(*map(math.atan, (fov.left, fov.right, fov.top, fov.bottom)))
+        self._layer.space = self._room
+        for pose, (head_from_eye, _) in zip(self._poses, eyes, strict=True):
+            write_pose(pose, room_from_head @ head_from_eye)
+        if eyes is not self._eyes:
+            self._eyes = eyes
+            for view, (_, fov) in zip(self._views, eyes, strict=True):
+                view.fov = xr.Fovf(*map(math.atan, (fov.left, fov.right, fov.top, fov.bottom)))
         picture = self._pictures[self._color.acquire()]
         if self._depth:
             picture.attach_depth(self._depth.images[self._depth.acquire()])
@@ -106,15 +114,18 @@ class _Swapchain:
         cleanup.callback(xr.destroy_swapchain, self._handle)
         images = xr.enumerate_swapchain_images(self._handle, xr.SwapchainImageOpenGLKHR)
         self.images: list[int] = [each.image for each in images]
-        self._index, self._wait = ctypes.c_uint32(), xr.SwapchainImageWaitInfo(xr.INFINITE_DURATION)
+        self._index, patience = ctypes.c_uint32(), xr.SwapchainImageWaitInfo(xr.INFINITE_DURATION)
+        self._acquire = session.bind(
+            "xrAcquireSwapchainImage", self._handle, None, ctypes.pointer(self._index)
+        )
+        self._wait = session.bind("xrWaitSwapchainImage", self._handle, patience)
+        self.release = session.bind("xrReleaseSwapchainImage", self._handle, None)
 
     def half(self, eye: int) -> Any:
         return xr.SwapchainSubImage(self._handle, _half(self._size, eye))
 
     def acquire(self) -> int:
-        check(raw.xrAcquireSwapchainImage(self._handle, None, self._index))
-        check(raw.xrWaitSwapchainImage(self._handle, self._wait))
-        return int(self._index.value)
-
-    def release(self) -> None:
-        check(raw.xrReleaseSwapchainImage(self._handle, None))
+        self._acquire()
+        while self._wait() == _TIMED_OUT:  # a success, after which it is still not ours
+            pass
+        return self._index.value

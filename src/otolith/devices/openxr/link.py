@@ -1,5 +1,6 @@
 """An open session with a headset: its parts, and what they do in each frame."""
 
+import math
 import sys
 from contextlib import ExitStack, closing
 
@@ -11,7 +12,8 @@ from otolith.devices.openxr.hidden import hidden_triangles
 from otolith.devices.openxr.layer import Layer
 from otolith.devices.openxr.room import Room
 from otolith.devices.openxr.runtime import EGL, MASK, Runtime
-from otolith.devices.openxr.session import Session, State
+from otolith.devices.openxr.session import Session
+from otolith.devices.pacing import refresh_period
 from otolith.devices.window import LEAST_OPENGL, Window
 from otolith.errors import DeviceError
 from otolith.headset import Fov, Profile, View
@@ -50,11 +52,11 @@ class Link:
             window.wait_for_display(False)  # the headset sets the pace
         self.session = Session(runtime, graphics.binding(windowed=bool(window)), cleanup)
         self._room = room = Room(self.session, profile)
-        self.controllers = Controllers(runtime, self.session.handle, room.space)
+        self.controllers = Controllers(runtime, self.session, room.space)
         self._layer = layer = Layer(runtime, self.session, room.space, context, cleanup)
         display = Display(device, context, scene, room.eyes, layer.size, samples, layer.storage)
         self.display = cleanup.enter_context(closing(display))
-        self._runtime, self._stats, self._spectator = runtime, device.stats, device.spectator
+        self._stats, self._spectator = device.stats, device.spectator
         self._mask = (
             Mask(context, display.renderer.programs) if MASK in runtime.extensions else None
         )
@@ -62,6 +64,7 @@ class Link:
         cleanup.callback(self.session.exit)
         cleanup.callback(context.activate)
         self._first_time: int | None = None
+        self._refresh = math.inf
 
     @property
     def over(self) -> bool:
@@ -76,40 +79,41 @@ class Link:
             return None
         if session.mask_changed:
             self._read_mask()
-        time, period = session.frame.predicted_display_time, session.frame.predicted_display_period
+        time, period = session.time.value, session.frame.predicted_display_period / 1e9
         self._first_time = self._first_time or time
         self._time = (time - self._first_time) / 1e9
-        self._stats.begin(self._time, period / 1e9)
-        self._head = head = room.locate(time)
-        left, right = self.controllers.read(time)
+        self._refresh = refresh_period(period, self._refresh)
+        self._stats.begin(self._time, self._refresh)
+        head, self._seen_from = room.locate(), room.given_head
+        left, right = self.controllers.read()
         events, session.events = tuple(session.events), []
         inputs = Inputs(
-            *(self._time, period / 1e9, head, room.eyes, left, right),
+            *(self._time, period, head, room.eyes, left, right),
             *(mouse, keys, gamepad, events, True, room.boundary),
         )
-        return inputs if session.state == State.FOCUSED else inputs.unfocused()
+        return inputs if session.focused else inputs.unfocused()
 
     def fresh_head(self) -> Pose | None:
         """The display time is the same, but it is nearer now and so is better predicted."""
-        head = self._room.locate_head(self.session.frame.predicted_display_time)
+        head = self._room.locate_head()
         if not (head.position_valid and head.orientation_valid):
             return None
-        self._head = head
+        self._seen_from = self._room.given_head
         return head.pose
 
     def present(self, view: View) -> None:
         if not self.session.frame.should_render:
             self._stats.pause()
-            self.session.end_frame()
+            self.session.end_empty_frame()
             return
         display, size = self.display, self._mirror.size if self._mirror else (0, 0)
         display.context.activate()
-        with self._layer.picture(self._head.pose, view.eyes) as picture:
+        with self._layer.picture(self._seen_from, view.eyes) as picture:
             display.draw_paced(view, picture, self._mask)
             if all(size) and not self._spectator.camera:
                 display.renderer.show(picture, _straight_ahead(view.eyes[0].fov, size), size)
         self._stats.end()
-        self.session.end_frame(self._layer.end_info)
+        self._layer.end_frame()
         if self._mirror and all(size):
             if self._spectator.camera:  # only now, so that onlookers never keep the wearer waiting
                 self._show_spectator(view, size)
@@ -124,8 +128,7 @@ class Link:
     def _read_mask(self) -> None:
         self.session.mask_changed = False
         if self._mask:
-            handles = self._runtime.instance, self.session.handle
-            self._mask.reshape([hidden_triangles(*handles, eye) for eye in range(2)])
+            self._mask.reshape([hidden_triangles(self.session, eye) for eye in range(2)])
 
 
 def _window(runtime: Runtime, visible: bool, version: tuple[int, int]) -> Window | None:

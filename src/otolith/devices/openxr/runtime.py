@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import xr
 
@@ -62,10 +63,17 @@ class Runtime:
         needs = xr.get_opengl_graphics_requirements_khr(self.instance, self.system)
         return needs.min_api_version_supported.major, needs.min_api_version_supported.minor
 
+    def blend_mode(self) -> Any:
+        """A headset with cameras may prefer to mix the real room in."""
+        modes = list(xr.enumerate_environment_blend_modes(self.instance, self.system, STEREO))
+        opaque = xr.EnvironmentBlendMode.OPAQUE
+        return opaque if opaque in modes else xr.EnvironmentBlendMode(modes[0])
+
     def eye_size(self) -> tuple[int, int]:
         """The recommended pixels for one eye, less if two would not fit side by side."""
         views = xr.enumerate_view_configuration_views(self.instance, self.system, STEREO)
         limits = xr.get_system_properties(self.instance, self.system).graphics_properties
         width = max(view.recommended_image_rect_width for view in views)
         height = max(view.recommended_image_rect_height for view in views)
-        return min(width, limits.max_swapchain_image_width // 2), height
+        widest, highest = limits.max_swapchain_image_width, limits.max_swapchain_image_height
+        return min(width, widest // 2), min(height, highest)
