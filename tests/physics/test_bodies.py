@@ -318,3 +318,79 @@ def test_misuse_says_what_to_do(scene):
         scene.add(ot.box(1), solid=True).body.apply_force((1, 0, 0))
     with pytest.raises(ValueError, match="use a joint"):
         scene.add(ot.box(1), mass=1, parent=scene.add(ot.box(1), mass=1)).body  # noqa: B018
+
+
+def test_a_marble_rolls_at_five_sevenths_of_the_speed_that_it_slid_at(scene, start):
+    ground(scene)
+    marble = scene.add(ot.sphere(0.02), position=(0, 0.02, -5), mass=0.01)
+    marble.body.velocity = (2.8, 0, 0)
+    start().wait(1)
+    assert marble.body.velocity.x == pytest.approx(2, rel=0.05)
+
+
+def test_a_bullet_keeps_its_speed_and_one_past_the_limit_is_refused(scene, start):
+    thin_wall(scene, -60)
+    bullet = scene.add(ot.sphere(0.005), position=AWAY, mass=0.01)
+    with pytest.raises(ValueError, match="limit of 900"):
+        bullet.body.velocity = (0, 0, -1000)
+    bullet.body.velocity = (0, 0, -850)
+    walker = start()
+    assert bullet.body.velocity.z == pytest.approx(-850)
+    walker.wait(0.2)
+    assert bullet.position.z > -60
+
+
+@pytest.mark.parametrize(("rate", "kept"), [(90, 0.95), (1000, 0.995)])
+def test_a_full_bounce_loses_at_most_the_fall_of_one_step(app, start, rate, kept):
+    app.physics.rate = rate
+    ground(app.scene)
+    ball = app.scene.add(ot.sphere(0.1), position=(0, 1.1, -5), mass=1, bounce=1)
+    (walker := start()).wait(0.6)
+    assert kept < max((walker.wait(), ball.position.y)[1] for _ in range(50)) - 0.1 <= 1
+
+
+def drive(app, node, velocity):
+    app.update(lambda frame: setattr(node, "position", node.position + velocity * frame.dt))
+
+
+def test_a_child_of_a_moving_vehicle_is_carried_by_friction_alone(app, start):
+    cart = app.scene.add(ot.box((4, 0.2, 4)), position=AWAY, solid=True)
+    crate = app.scene.add(ot.box(0.2), position=(0, 0.2, 0), mass=1, parent=cart)
+    drive(app, cart, ot.Vec3(1, 0, 0))
+    (walker := start()).wait(1)
+    assert crate.position == pytest.approx((-1 / (2 * 0.6 * G), 0.2, 0), abs=0.03)
+    crate.position = (1, 0.2, 1)
+    walker.wait(0.5)
+    assert crate.position == pytest.approx((1, 0.2, 1), abs=0.02)
+
+
+def test_a_child_goes_with_a_parent_that_is_put_somewhere_else(app, start):
+    app.physics.gravity, group = (0, 0, 0), app.scene.add(position=AWAY)
+    ball, walker = app.scene.add(ot.sphere(0.1), mass=1, parent=group), start()
+    for x in 0.1, 0.3:
+        group.position = (x, 0, -10)
+        walker.wait(0.3)
+        assert ball.world_position == pytest.approx(group.position)
+    drive(app, group, ot.Vec3(1, 0, 0))
+    walker.wait(0.5)
+    group.position += (0, 50, 0)
+    walker.wait()
+    assert ball.world_position == pytest.approx((0.3, 50, -10), abs=0.03)
+
+
+def test_what_is_let_go_on_a_vehicle_keeps_the_vehicles_speed_once(app, start):
+    app.physics.gravity, cart, at = (0, 0, 0), app.scene.add(), (0.2, 1.2, -0.4)
+    cup = app.scene.add(ot.box(0.1), position=at, mass=0.2, grabbable=True, parent=cart)
+    app.player.ride(cart)
+    walker = start()
+    walker.device.right.pose = ot.Pose(at)
+    walker.wait()
+    walker.device.right.grip = 1
+    walker.wait()
+    drive(app, cart, ot.Vec3(0, 0, -10))
+    walker.wait(0.5)
+    assert app.hands.right.held is cup
+    walker.device.right.grip = 0
+    walker.wait(0.5)
+    assert cup.body.velocity == pytest.approx((0, 0, -10), abs=0.01)
+    assert cup.position == pytest.approx(at, abs=0.02)

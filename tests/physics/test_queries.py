@@ -78,3 +78,17 @@ def test_a_groups_traits_reach_what_is_below_it_even_if_added_later(app):
     assert app.physics.raycast((0, 9, 0), down).node is first
     toy.body.apply_impulse((2, 0, 0))
     assert toy.body.velocity == pytest.approx((2, 0, 0))
+
+
+def test_picking_passes_over_what_the_wearer_is_not_shown(scene):
+    scene.add(ot.box(1), position=(0, 0, -2), seen_by="shadow")
+    wall = scene.add(ot.box(1), position=(0, 0, -5))
+    assert scene.pick((0, 0, 0), (0, 0, -1)).node is wall
+
+
+def test_the_gap_to_a_batch_is_to_its_nearest_member(app):
+    posts, ball = app.scene.add_many(ot.box(1), [(5, 0, 0), (9, 0, 0)]), app.scene.add(ot.sphere())
+    with pytest.raises(ValueError, match="has to be solid"):
+        app.physics.gap(ball, posts)
+    posts.solid = True
+    assert app.physics.gap(ball, posts).distance == pytest.approx(4, abs=1e-4)

@@ -25,6 +25,8 @@ class Geometry(Asset):
     """The names of its morph targets."""
     morph_reach = 0.0
     """No target moves a vertex further than this."""
+    outermost: Floats | None = None
+    """What `hull.outermost` has found, until it is reshaped."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -83,7 +85,8 @@ class Geometry(Asset):
             read_only(array)
         if arrays["positions"] is not self.arrays.get("positions"):
             low, high = extent(arrays["positions"]).tolist()
-            self.bounds, self.ideal = (Vec3(*low), Vec3(*high)), None
+            self.bounds = Vec3(*low), Vec3(*high)
+            self.ideal = self.outermost = None
         self.arrays = arrays
         self._announce_change()
 

@@ -22,6 +22,9 @@ _STILL_SPEED, _STILL_SPIN = 0.002, 0.05
 # Metres along its own path. Rapier's swept collision misses other fast bodies; this does not.
 _LOOK_AHEAD = 10.0
 
+FASTEST = 900.0
+"""Metres a second, which is as far as a body looks ahead in a step at 90 Hz."""
+
 
 def groups(member_of: int, meets: int) -> rapier.InteractionGroups:
     return rapier.InteractionGroups(rapier.Group(member_of), rapier.Group(meets))
@@ -59,6 +62,7 @@ class Rigid:
         activation = self.raw.activation
         activation.linear_threshold, activation.angular_threshold = _STILL_SPEED, _STILL_SPIN
         self.raw.activation = activation
+        self.raw.allow_fast_rotation = True  # or a marble could not roll at a metre a second
 
     def shape(self, pieces: Sequence[Piece], surface: Surface, mass: float | None) -> None:
         """Replace what it is made of. The mass is spread evenly through the pieces."""
@@ -85,7 +89,7 @@ class Rigid:
                 .density(0.0)
             )
             if density and shape.bulk:
-                collider = collider.mass_properties(shape.bulk.mass_properties(density))
+                collider = collider.mass_properties(shape.bulk(density))
             if surface.reports or surface.sensor:
                 collider = collider.active_events(rapier.ActiveEvents.COLLISION_EVENTS)
             if surface.sensor:

@@ -1,31 +1,48 @@
 """Which bodies have begun or ceased to touch.
 
 Rapier reports a pair as soon as it foresees a contact, which a near miss also gives. A touch
-begins here only when the pair pushes on each other or has no gap left.
+begins here only when the pair pushes on each other or has no gap left. It lasts while any
+of the two bodies' pieces touch, and so outlasts a change of shape.
 """
 
+from collections import Counter
 from typing import NamedTuple
 
 import rapier3d as rapier
 
 from otolith.physics.convert import to_pose, to_vec3
 from otolith.physics.rigid import Rigid
-from otolith.spatial import UP, Vec3
+from otolith.spatial import Vec3
 
 _NO_GAP = 1e-3
 
 Pair = tuple[rapier.ColliderHandle, rapier.ColliderHandle]
+"""The lower index first, since Rapier keeps to no order."""
 
 
 class Touch(NamedTuple):
+    """Two solid bodies have met."""
+
+    first: Rigid
+    second: Rigid
+    point: Vec3
+    normal: Vec3
+    """From the first towards the second."""
+    impulse: float
+
+
+class Overlap(NamedTuple):
+    """Two bodies, of which one is a sensor, have met or parted."""
+
     first: Rigid
     second: Rigid
     began: bool
-    point: Vec3 | None = None
-    """None for an ending, and for a sensor."""
-    normal: Vec3 = UP
-    """From the first towards the second."""
-    impulse: float = 0.0
+
+
+class _Meeting(NamedTuple):
+    first: Rigid
+    second: Rigid
+    sensed: bool
 
 
 class Touches:
@@ -36,23 +53,41 @@ class Touches:
         self._events = rapier.ChannelEventCollector()
         world.event_handler = self._events  # type: ignore[assignment]
         self._foreseen: dict[Pair, None] = {}
+        self._meetings: dict[Pair, _Meeting] = {}
+        self._pairs_in = Counter[_Meeting]()
 
-    def after_step(self) -> list[Touch]:
-        touches, foreseen = [], self._foreseen
+    def after_step(self) -> list[Touch | Overlap]:
+        news, ended = list[Touch | Overlap](), list[_Meeting]()
         for event in self._events.drain_collision_events():
-            pair = event.collider1, event.collider2
-            if event.started and not event.sensor:
-                foreseen[pair] = None
-            elif pair in foreseen or pair[::-1] in foreseen:
-                foreseen.pop(pair, None)
-                foreseen.pop(pair[::-1], None)
-            elif not event.removed:
-                touches.append(Touch(*self._bodies(pair), event.started))
-        for pair in list(foreseen):
+            one, other = event.collider1, event.collider2
+            pair = (one, other) if one.index < other.index else (other, one)
+            if not event.started:
+                self._foreseen.pop(pair, None)
+                if pair in self._meetings:
+                    ended.append(self._meetings.pop(pair))
+            elif not event.sensor:
+                self._foreseen[pair] = None
+            elif self._meet(pair, True):
+                news.append(Overlap(*self._bodies(pair), True))
+        for pair in list(self._foreseen):
             if touch := self._made(pair):
-                del foreseen[pair]
-                touches.append(touch)
-        return touches
+                del self._foreseen[pair]
+                if self._meet(pair, False):
+                    news.append(touch)
+        for meeting in ended:
+            self._pairs_in[meeting] -= 1
+            if not self._pairs_in[meeting]:
+                del self._pairs_in[meeting]
+                if meeting.sensed:
+                    news.append(Overlap(meeting.first, meeting.second, False))
+        return news
+
+    def _meet(self, pair: Pair, sensed: bool) -> bool:
+        """Returns whether their bodies had been apart."""
+        first, second = sorted(self._bodies(pair), key=lambda it: it.handle.index)
+        self._meetings[pair] = meeting = _Meeting(first, second, sensed)
+        self._pairs_in[meeting] += 1
+        return self._pairs_in[meeting] == 1
 
     def _made(self, pair: Pair) -> Touch | None:
         contact = self._world.narrow_phase.contact_pair(*pair)
@@ -70,9 +105,7 @@ class Touches:
             place.apply(to_vec3(nearest.local_p1)),
             place.rotation.apply(to_vec3(manifold.local_n1)),
         )
-        return Touch(
-            *self._bodies((contact.collider1, contact.collider2)), True, point, normal, impulse
-        )
+        return Touch(*self._bodies((contact.collider1, contact.collider2)), point, normal, impulse)
 
     def _bodies(self, pair: Pair) -> tuple[Rigid, Rigid]:
         first, second = (self._owners.get(it.index, (self._ground, None))[0] for it in pair)

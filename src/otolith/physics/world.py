@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from otolith.physics.constraint import Constraint, Kind
 from otolith.physics.convert import to_isometry, to_vec3
 from otolith.physics.groups import ANY, FLOOR, HANDY, WALL
-from otolith.physics.rigid import Rigid, groups
+from otolith.physics.rigid import FASTEST, Rigid, groups
 from otolith.physics.shapes import Shape
-from otolith.physics.touches import Touch, Touches
+from otolith.physics.touches import Overlap, Touch, Touches
 from otolith.spatial import ORIGIN, UP, Pose, Vec3
 
 _FAR = 1e9
@@ -32,6 +32,7 @@ class World:
     def __init__(self) -> None:
         self._world = rapier.PhysicsWorld()
         self._world.set_num_threads(1)  # a second thread doubled the CPU time and saved none
+        self._world.integration_parameters.normalized_max_linear_velocity = FASTEST
         self._queries = self._world.query_pipeline
         self._owners: dict[int, tuple[Rigid, object]] = {}
         self._filters = {
@@ -61,7 +62,7 @@ class World:
         """Let queries see what has been added or moved since the last step."""
         self._world.update_query_pipeline()
 
-    def step(self, dt: float) -> list[Touch]:
+    def step(self, dt: float) -> list[Touch | Overlap]:
         self._world.integration_parameters.dt = dt
         self._world.step()
         return self._touches.after_step()

@@ -11,7 +11,7 @@ from otolith.assets import Mesh, box
 from otolith.jit import borrowing_kernel, kernel
 from otolith.scene.batch import Batch
 from otolith.scene.physical.queries import Hit
-from otolith.scene.transforms import NONE, Doubles, Records
+from otolith.scene.transforms import NONE, WEARER, Doubles, Records
 from otolith.spatial import FORWARD, ZERO, Pose, Vec3
 from otolith.spatial.kernels import V3, add, cross, dot, times
 
@@ -25,7 +25,7 @@ _RUN = 64  # triangles that share a box; those that are near in a mesh are mostl
 
 
 class Sight:
-    """Overlays are passed over, and so is what hangs from the player."""
+    """It passes over overlays, what the wearer is not shown, and what hangs from the player."""
 
     def __init__(self, scene: "Scene") -> None:
         self._scene, self._stale = scene, scene.looks.subscribe()
@@ -119,7 +119,7 @@ def _spheres(world: Doubles, state: Records, count: int, reach: Doubles) -> tupl
             world[row, 7],
             world[row, 11],
         )
-        if node.look != NONE and node.shown > 0 and not node.overlaid:
+        if node.look != NONE and node.shown > 0 and node.audience & WEARER and not node.overlaid:
             radii[row] = reach[node.look] * node.stretch
     return centres, radii
 

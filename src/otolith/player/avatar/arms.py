@@ -6,7 +6,7 @@ import numpy as np
 
 from otolith.player.avatar.skeleton import Limb
 from otolith.scene import Node
-from otolith.scene.physical.frames import world_rotation
+from otolith.scene.physical.poses import world_rotation
 from otolith.spatial import IDENTITY, Pose, Quat, Vec3, rotation_and_scale
 
 

@@ -13,7 +13,7 @@ from otolith.physics.shapes import Kind, Shape, make_shape
 from otolith.scene.batch import Batch
 from otolith.scene.model import Model
 from otolith.scene.node import Node
-from otolith.scene.physical.frames import world_rotation
+from otolith.scene.physical.poses import world_rotation
 from otolith.spatial import ORIGIN, Pose, Quat
 
 _SHAPES_KEPT = 64  # for each mesh; a node whose scale is animated would add one a frame
@@ -24,13 +24,21 @@ class Plan(NamedTuple):
     """The node whose traits apply: the body's own, or the model that it is a part of."""
     parts: tuple[Node, ...]
 
+    @staticmethod
+    def whole(top: Node) -> "Plan":
+        """A node with all that is below it. A batch's members stand for it."""
+        return Plan(top, tuple(it for it in top.walk() if not isinstance(it, Batch)))
+
 
 def is_loose(node: Node) -> bool:
     return node.mass is not None or node.grabbable
 
 
 def is_physical(node: Node) -> bool:
-    return node.solid or node.trigger or is_loose(node)
+    has_traits = (
+        node in node._scene.physics.registry.traits
+    )  # which is quick, and mostly settles it
+    return has_traits and (node.solid or node.trigger or is_loose(node))
 
 
 def plan_bodies(top: Node) -> Iterator[tuple[Node, Plan]]:
@@ -47,12 +55,12 @@ def plan_bodies(top: Node) -> Iterator[tuple[Node, Plan]]:
         carrier = carriers[node] = carriers.get(node.parent)
         if isinstance(node, Batch):  # its members stand for it
             continue
-        if is_physical(node):
+        if physical := is_physical(node):
             sources |= dict.fromkeys(node._parts(), node)
             groups[node] = node if _speaks_for_all_below(node) else None
         elif type(node) in (Node, Model) and (group := groups.get(node.parent)):
             groups[node] = sources[node] = group
-        if is_loose(node):
+        if physical and is_loose(node):
             if carrier:
                 raise ValueError(
                     f"{node} has mass or is grabbable, inside {carrier}, which has or is too. "
@@ -136,6 +144,8 @@ class Shapes:
             if (whole := part.mesh) is None:
                 continue
             kind = plan.source.collider if part.collider == "auto" else part.collider
+            if kind == "auto" and plan.source.trigger and not whole.ideal:
+                kind = "convex"  # triangles would not notice what lies between them
             exact = not moves and kind in ("auto", "mesh") and self.is_current(whole)
             pose, stretch = frame_of(part)
             for mesh in self._tiles.get(whole, [whole]) if exact else [whole]:

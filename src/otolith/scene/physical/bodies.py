@@ -3,13 +3,10 @@
 import math
 from collections.abc import Iterator, Mapping
 
-import numpy as np
-
 from otolith.assets import Asset, Geometry, Mesh
 from otolith.physics.world import World
 from otolith.scene.batch import Batch
 from otolith.scene.node import Node
-from otolith.scene.physical import frames
 from otolith.scene.physical.assembly import (
     Plan,
     Shapes,
@@ -19,23 +16,25 @@ from otolith.scene.physical.assembly import (
     plan_bodies,
 )
 from otolith.scene.physical.body import Body
+from otolith.scene.physical.compounds import Compounds
 from otolith.scene.physical.members import Members
+from otolith.scene.physical.poses import Poses
 from otolith.scene.table import NodeTable
-from otolith.scene.transforms import NONE
 from otolith.spatial import Pose
 
+TELEPORT_SPEED = 100.0
+"""A node that moves faster has been put somewhere else, and hits nothing."""
+
+_STILL_AFTER = 0.2  # seconds
 _A_BODY, _A_SHAPE, _A_TRIANGLE = 100e-6, 200e-6, 1e-6  # about the seconds that each takes
 
 
 class Bodies:
-    """The arrays have a row for each body, at its `slot`."""
-
     def __init__(self, table: NodeTable, dirty: dict[Node, None]) -> None:
         self.world, self.shapes = World(), Shapes()
         self.of: dict[Node, Body] = {}
         self.holding: dict[Node, Body] = {}
         """The body that each part belongs to."""
-        self.by_slot: dict[int, Body] = {}
         self.kinds: dict[str, dict[Body, None]] = {
             "dynamic": {},
             "trigger": {},
@@ -52,18 +51,15 @@ class Bodies:
         self.all_report = False
         self.revision = 0
         """Rises when a wall is added, reshaped or removed."""
-        self._table, self._dirty = table, dirty
-        self._queries_stale = False
-        self._rows = self._moved = np.zeros(0, np.int64)
-        self._seen, self._before, self._after = (
-            np.zeros((0, 12)),
-            np.zeros((0, 7)),
-            np.zeros((0, 7)),
-        )
-        self._showing = np.zeros(0, np.bool_)
-        self._part_rows, self._parts_seen = np.zeros(0, np.int64), np.zeros((0, 10))
-        self._compounds: dict[Body, list[Node]] = {}
-        self._compile()
+        self._dirty, self._queries_stale = dirty, False
+        self._by_slot: dict[int, Body] = {}
+        self._poses, self._compounds = Poses(table), Compounds(table)
+        self._time = self._dt = 0.0
+        # These compile the kernels.
+        self._poses.moved()
+        self._compounds.moved()
+        self.take_poses()
+        self.show_poses(1.0)
 
     def ready(self) -> World:
         """The world as the scene now has it, for queries."""
@@ -73,35 +69,33 @@ class Bodies:
             self._queries_stale = False
         return self.world
 
+    def begin_frame(self, dt: float) -> None:
+        self._dt = dt
+        self.sync()
+        self._time += dt
+
     def sync(self) -> None:
-        table = self._table
-        if frames.any_differ(table.local, self._part_rows, self._parts_seen):
-            self._notice_moved_parts()
+        for node in self._compounds.moved():
+            self._dirty.update((it, None) for it in node.walk() if it in self.holding)
         for batch, members in self.batches.items():
             if members.is_lent():
                 self._dirty[batch] = None
         if self._dirty:
             self._rebuild()
-        if count := frames.find_moved(
-            table.local, table.state, self._rows, self._seen, self._moved
-        ):
-            for slot in self._moved[:count].tolist():
-                self._place(self.by_slot[slot])
+        for slot in self._poses.moved():
+            self._place(self._by_slot[slot])
+        self._compounds.settle()
 
     def take_poses(self) -> None:
         """After a step."""
-        awake = map(self.by_slot.get, self.world.awake())
+        awake = map(self._by_slot.get, self.world.awake())
         bodies = [body for body in awake if body and body.dynamic]
-        slots = np.array([body.slot for body in bodies], np.int64)
         poses = self.world.poses([body.rigid for body in bodies])
-        frames.take_poses(slots, poses, self._before, self._after, self._showing)
+        self._poses.take([body.slot for body in bodies], poses)
 
     def show_poses(self, share: float) -> None:
         """Put the nodes a share of the way through the last step."""
-        table, steps = self._table, (self._before, self._after)
-        frames.show_poses(
-            table.local, table.state, self._rows, *steps, share, self._showing, self._seen
-        )
+        self._poses.show(share)
         for batch, members in self.batches.items():
             if batch.mass or batch.grabbable:
                 members.lead_batch()
@@ -146,7 +140,6 @@ class Bodies:
             if node not in self.of:
                 self._build(node, plan)
                 yield _A_BODY
-        self._watch_parts()
 
     def _rebuild(self) -> None:
         dirty = self._dirty
@@ -168,30 +161,26 @@ class Bodies:
                 ):
                     self._build(node, plan)
         dirty.clear()
-        self._watch_parts()
 
     def _build(self, node: Node, plan: Plan) -> Body:
         pose, stretch = frame_of(node)
         pieces = self.shapes.pieces(plan, node, is_loose(plan.source))
         if (body := self.of.get(node)) is None:
             body = self.of[node] = Body(self, node, pose)
-            self.by_slot[body.slot] = body
+            self._by_slot[body.slot] = body
             self.fresh.append(body)
-            self._make_room(body.slot)
-            self._rows[body.slot] = node.row
-            self._record(body, pose)
+            self._poses.put(body.slot, node.row, pose)
         self._unlist(body)
         was_dynamic = body.dynamic
         body.build(plan, pieces, stretch)
         if was_dynamic != body.dynamic:  # it carries on from where it was last drawn
             body.rigid.pose = pose
-            self._record(body, pose)
+            self._poses.put(body.slot, node.row, pose)
         for part in plan.parts:
             self.holding[part] = body
             if part.mesh:
                 part.mesh.watchers.add(self)
-        if plan.parts[1:]:
-            self._compounds[body] = _between(node, plan.parts)
+        self._compounds.add(node, plan.parts)
         for kind in body.kinds:
             self.kinds[kind][body] = None
         self.revision += "wall" in body.kinds
@@ -202,69 +191,47 @@ class Bodies:
         pose, stretch = frame_of(body.node)
         if (abs(stretch - body.stretch) > 1e-8 + 1e-6 * abs(body.stretch)).any():
             self._build(body.node, body.plan)
+        is_left_behind = self._is_left_behind(body, pose)
         if body.in_hand and body.node.parent:  # it follows the hand, and not its parent too
             body.node.world_pose = pose = body.rigid.pose
+        elif is_left_behind:
+            body.node.world_pose = body.rigid.pose
+            self._poses.accept(body.slot)
+            return
         self._settle(body, pose)
+
+    def _is_left_behind(self, body: Body, pose: Pose) -> bool:
+        """A body goes with a parent that is put somewhere else. One that keeps moving, as a
+        vehicle does, moves it only by touch, or it would get that speed twice."""
+        if not (body.dynamic and body.stepped) or self._poses.moved_itself(body.slot):
+            return False
+        began, last = body.parent_moving
+        began = began if self._time - last < _STILL_AFTER else self._time
+        body.parent_moving = began, self._time
+        jump = pose.position.distance(body.rigid.pose.position)
+        return began < self._time and jump < TELEPORT_SPEED * self._dt
 
     def _settle(self, body: Body, pose: Pose) -> None:
         body.place(pose)
-        self._record(body, pose)
+        self._poses.put(body.slot, body.node.row, pose)
         self._queries_stale = True
-
-    def _record(self, body: Body, pose: Pose) -> None:
-        self._seen[body.slot] = self._table.current_matrix(body.node.row)
-        self._after[body.slot], self._showing[body.slot] = (*pose.rotation, *pose.position), False
 
     def _remove(self, body: Body) -> None:
         self._unlist(body)
         self.pushed.pop(body, None)
         self.carried.pop(body, None)
-        del self.of[body.node], self.by_slot[body.slot]
-        self._rows[body.slot], self._showing[body.slot] = NONE, False
+        del self.of[body.node], self._by_slot[body.slot]
+        self._poses.remove(body.slot)
         body.destroy()
 
     def _unlist(self, body: Body) -> None:
         self.revision += "wall" in body.kinds
-        if self._compounds.pop(body, None):
-            self._watch_parts()
+        self._compounds.remove(body.node)
         for kind in body.kinds:
             del self.kinds[kind][body]
         for part in body.plan.parts:
             if self.holding.get(part) is body:
                 del self.holding[part]
-
-    def _watch_parts(self) -> None:
-        parts = [part for nodes in self._compounds.values() for part in nodes if not part.removed]
-        self._part_rows = np.array([part.row for part in parts], np.int64)
-        self._parts_seen = self._table.local[self._part_rows]
-
-    def _notice_moved_parts(self) -> None:
-        """A part that has moved within its body gives the body a new shape."""
-        changed = (self._table.local[self._part_rows] != self._parts_seen).any(axis=1)
-        for row in self._part_rows[changed].tolist():
-            if node := self._table.nodes[row]:
-                self._dirty.update((it, None) for it in node.walk() if it in self.holding)
-
-    def _make_room(self, slot: int) -> None:
-        if slot >= len(self._rows):
-            more = slot + 16
-            self._rows = np.r_[self._rows, np.full(more, NONE)]
-            self._moved, self._showing = (
-                self._rows.copy(),
-                np.r_[self._showing, np.zeros(more, np.bool_)],
-            )
-            self._seen, self._before, self._after = (
-                np.pad(rows, ((0, more), (0, 0)))
-                for rows in (self._seen, self._before, self._after)
-            )
-
-    def _compile(self) -> None:
-        table = self._table
-        frames.world_rotation(table.local, table.state, NONE)
-        frames.find_moved(table.local, table.state, self._rows, self._seen, self._moved)
-        frames.any_differ(table.local, self._part_rows, self._parts_seen)
-        self.take_poses()
-        self.show_poses(1.0)
 
 
 def _outermost(node: Node) -> Node:
@@ -275,13 +242,3 @@ def _outermost(node: Node) -> Node:
             top = ancestor
         ancestor = ancestor.parent
     return top
-
-
-def _between(root: Node, parts: tuple[Node, ...]) -> list[Node]:
-    """The parts, and the nodes that lead down to them from the root."""
-    nodes: dict[Node, None] = {}
-    for part in parts:
-        node: Node | None = part
-        while node and node is not root and node not in nodes:
-            nodes[node], node = None, node.parent
-    return list(nodes)

@@ -1,14 +1,13 @@
 """What `node.body` is."""
 
 import math
-from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from otolith.physics.groups import HANDY, LOOSE, WALL
-from otolith.physics.rigid import Piece, Rigid, Surface
+from otolith.physics.rigid import FASTEST, Piece, Rigid, Surface
 from otolith.scene.node import Node
 from otolith.scene.physical.assembly import Plan
 from otolith.settings import Spelt
@@ -51,11 +50,13 @@ class Body(Spelt):
         self.kinds: tuple[str, ...] = ()
         self.dynamic = self.removed = False
         self.joints: list[Joint] = []
-        self.touching = Counter[object]()
+        self.visitors: dict[object, None] = {}
         self.force = self.torque = ZERO
         self.track: tuple[Pose, Pose, Pose] | None = None
         """While the app moves it: where the last step left it, and its last two frames' poses."""
         self.stepped = False
+        self.parent_moving = -math.inf, -math.inf
+        """When what it hangs from began to move, and when it last did."""
         self._bodies, self._held = bodies, False
 
     @property
@@ -69,7 +70,7 @@ class Body(Spelt):
 
     @velocity.setter
     def velocity(self, velocity: VectorLike) -> None:
-        self._free("given a velocity").velocity = _bounded(velocity, "velocity")
+        self._free("given a velocity").velocity = _bounded(velocity, "velocity", FASTEST)
 
     @property
     def angular_velocity(self) -> Vec3:
@@ -91,7 +92,7 @@ class Body(Spelt):
     @property
     def inside(self) -> list[object]:
         """For a trigger: the nodes that are in it, and perhaps the player."""
-        return [it.node if isinstance(it, Body) else it for it in self.touching]
+        return [it.node if isinstance(it, Body) else it for it in self.visitors]
 
     def apply_force(self, force: VectorLike, at: VectorLike | None = None) -> None:
         """Newtons, for this frame or, inside `physics.on_step`, for this step."""
@@ -158,7 +159,6 @@ class Body(Spelt):
         )
         self.rigid.shape(pieces, surface, source.mass or _HELD_MASS * source.grabbable)
         self.rigid.set_air(0.0 if self.in_hand else 1.0, source.damping)
-        self.touching = Counter({it: 1 for it in self.touching if not isinstance(it, Body)})
         if self.dynamic:
             self.track = None
             self._bodies.carried.pop(self, None)
@@ -183,9 +183,8 @@ class Body(Spelt):
     def destroy(self) -> None:
         for joint in list(self.joints):
             joint.remove()
-        for other in self.touching:
-            if isinstance(other, Body):
-                other.touching.pop(self, None)
+        for trigger in self._bodies.kinds["trigger"]:
+            trigger.visitors.pop(self, None)
         self.removed = True
         self.rigid.remove()
 
@@ -211,8 +210,8 @@ class Body(Spelt):
         return ZERO if at is None else (vec3(at, "at") - self.center_of_mass).cross(push)
 
 
-def _bounded(value: VectorLike, what: str) -> Vec3:
+def _bounded(value: VectorLike, what: str, limit: float = _STRONGEST) -> Vec3:
     vector = vec3(value, what)
-    if vector.length > _STRONGEST:
-        raise ValueError(f"{what} of {vector.length:g} is past the limit of {_STRONGEST:g}")
+    if vector.length > limit:
+        raise ValueError(f"{what} of {vector.length:g} is past the limit of {limit:g}")
     return vector

@@ -73,11 +73,12 @@ class Queries:
         from otolith.physics.gap import closest_points
         from otolith.scene.physical.assembly import Plan
 
-        shapes = self.registry.start().shapes
-        pieces = [shapes.pieces(Plan(it, tuple(it.walk())), None, False) for it in (node, other)]
+        bodies = self.registry.start()
+        bodies.sync()  # which makes a batch's members
+        pieces = [bodies.shapes.pieces(Plan.whole(it), None, False) for it in (node, other)]
         for it, its_pieces in zip((node, other), pieces, strict=True):
             if not its_pieces:
-                raise ValueError(f"{it} has no surface to measure from")
+                raise ValueError(f"{it} has no surface to measure from. A batch has to be solid")
         return Gap(*closest_points(*pieces))
 
     def _shape(self, mesh: Geometry) -> "Shape":

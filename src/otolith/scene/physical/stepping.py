@@ -5,14 +5,13 @@ from collections.abc import Callable
 from functools import partial
 
 from otolith.physics.shapes import pillar
-from otolith.physics.touches import Touch
-from otolith.scene.physical.bodies import Bodies
+from otolith.physics.touches import Overlap, Touch
+from otolith.scene.physical.bodies import TELEPORT_SPEED, Bodies
 from otolith.scene.physical.body import Body, Contact
 from otolith.signals import Signal
 from otolith.spatial import ZERO, Pose, Vec3
 
 FASTEST_RATE = 1000
-_TELEPORT_SPEED = 100.0  # a node that moves faster has been put somewhere else, and hits nothing
 _THINNEST = 0.04
 
 
@@ -29,7 +28,7 @@ class Stepper:
 
     def begin_frame(self, dt: float) -> None:
         """A frame's forces become impulses, so that they do the same however many steps it has."""
-        self._bodies.sync()
+        self._bodies.begin_frame(dt)
         for body, (force, torque) in self._take_forces().items():
             impulse, twist = self._owed.get(body, (ZERO, ZERO))
             self._owed[body] = impulse + force * dt, twist + torque * dt
@@ -43,8 +42,11 @@ class Stepper:
         for split in range(1, splits + 1):
             for body, (start, end) in paths.items():
                 body.rigid.head_for(start.lerp(end, split / splits))
-            for touch in bodies.world.step(dt / splits):
-                self._note(touch)
+            for news in bodies.world.step(dt / splits):
+                if isinstance(news, Touch):
+                    self._note_touch(news)
+                else:
+                    self._note_overlap(news)
         if steps_left <= 2:  # only the last two poses are drawn between
             bodies.take_poses()
 
@@ -75,8 +77,7 @@ class Stepper:
         parts = bodies.ready().overlapping(pillar(radius, height), Pose(feet), sensors=True)
         around = {bodies.holding[part] for part in parts}
         for trigger in bodies.kinds["trigger"]:
-            if (trigger in around) != (visitor in trigger.touching):
-                self._count(trigger, visitor, trigger in around)
+            self._place(visitor, trigger, trigger in around)
         self._tell()
 
     def _take_forces(self) -> dict[Body, tuple[Vec3, Vec3]]:
@@ -106,7 +107,7 @@ class Stepper:
             if body.track:
                 start, last, now = body.track
                 end = last.lerp(now, frame_share) if last != now and frame_share != 1 else now
-                if start.position.distance(end.position) > _TELEPORT_SPEED * dt:
+                if start.position.distance(end.position) > TELEPORT_SPEED * dt:
                     start = end = last = now
                 body.rigid.pose, body.track = start, (end, last, now)
                 paths[body] = start, end
@@ -122,45 +123,34 @@ class Stepper:
             splits = max(splits, 2 * travel / max(body.thickness, _THINNEST))
         return math.ceil(min(splits, dt * FASTEST_RATE))
 
-    def _note(self, touch: Touch) -> None:
-        sides = (
-            (touch.first, touch.second, -touch.normal),
-            (touch.second, touch.first, touch.normal),
-        )
+    def _note_touch(self, touch: Touch) -> None:
+        first, second, point, normal, impulse = touch
         told = False
-        for rigid, other_rigid, normal in sides:
-            body, other = rigid.tag, other_rigid.tag
-            if not isinstance(body, Body) or not isinstance(other, Body | None):
-                continue
-            if self._count(body, other, touch.began) and touch.point:
-                contact = Contact(
-                    body.plan.source,
-                    other.plan.source if other else None,
-                    touch.point,
-                    normal,
-                    touch.impulse,
-                )
+        for body, other, push in (first.tag, second.tag, -normal), (second.tag, first.tag, normal):
+            if isinstance(body, Body) and isinstance(other, Body | None):
+                source = other.plan.source if other else None
+                contact = Contact(body.plan.source, source, point, push, impulse)
                 self._news.append((body, other, partial(body.on_contact.emit, contact)))
                 if body.dynamic and not told:
                     told = True
                     self._news.append((body, other, partial(self._on_contact.emit, contact)))
 
-    def _count(self, body: Body, other: object, began: bool) -> bool:
-        """Several pairs of pieces make one touch. Returns whether that has just begun."""
-        before = body.touching[other]
-        body.touching[other] += 1 if began else -1
-        if body.touching[other] <= 0:
-            del body.touching[other]
-        if "trigger" in body.kinds and bool(before) != (other in body.touching):
-            signal = body.on_enter if began else body.on_exit
-            self._news.append(
-                (
-                    body,
-                    other,
-                    partial(signal.emit, other.node if isinstance(other, Body) else other),
-                )
-            )
-        return began and not before
+    def _note_overlap(self, overlap: Overlap) -> None:
+        first, second = overlap.first.tag, overlap.second.tag
+        if isinstance(first, Body) and isinstance(second, Body):
+            self._place(first, second, overlap.began and "trigger" in second.kinds)
+            self._place(second, first, overlap.began and "trigger" in first.kinds)
+
+    def _place(self, visitor: object, trigger: Body, is_inside: bool) -> None:
+        if is_inside == (visitor in trigger.visitors):
+            return
+        if is_inside:
+            trigger.visitors[visitor] = None
+        else:
+            del trigger.visitors[visitor]
+        signal = trigger.on_enter if is_inside else trigger.on_exit
+        told_of = visitor.node if isinstance(visitor, Body) else visitor
+        self._news.append((trigger, visitor, partial(signal.emit, told_of)))
 
     def _tell(self) -> None:
         """Listeners run when the scene is whole, and may remove what later news is about."""

@@ -1,4 +1,4 @@
-"""Kernels between nodes' transforms and bodies' rigid poses.
+"""Between nodes' transforms and bodies' rigid poses.
 
 A body's rotation is the product of the rotations down to its node. Whatever else is in the node's
 matrix (scale, mirroring, shear) goes into its shapes.
@@ -10,14 +10,73 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otolith.jit import borrowing_kernel, kernel
+from otolith.scene.table import NodeTable
 from otolith.scene.transforms import NONE, Doubles, Records, current_matrix
+from otolith.spatial import Pose
 from otolith.spatial.kernels import V4, cross, dot, multiply, normalized
 
 Rows = NDArray[np.int64]
 
+_OWN, _PARENT = 12, 22  # in a row of `_seen`, after the world matrix
+
+
+class Poses:
+    """The arrays have a row for each body, at its `slot`."""
+
+    def __init__(self, table: NodeTable) -> None:
+        self._table = table
+        self._rows, self._moved = np.zeros(0, np.int64), np.zeros(0, np.int64)
+        self._seen = np.zeros((0, _PARENT + 1))
+        self._before, self._after = np.zeros((0, 7)), np.zeros((0, 7))
+        self._showing = np.zeros(0, np.bool_)
+        world_rotation(table.local, table.state, NONE)  # compiles it
+
+    def put(self, slot: int, row: int, pose: Pose) -> None:
+        """A body is at rest here, and its node is in this row."""
+        if slot >= len(self._rows):
+            self._grow(slot + 16)
+        self._rows[slot] = row
+        self._after[slot], self._showing[slot] = (*pose.rotation, *pose.position), False
+        self.accept(slot)
+
+    def accept(self, slot: int) -> None:
+        """Take its node to be where it should be."""
+        table, row, seen = self._table, int(self._rows[slot]), self._seen[slot]
+        seen[:_OWN], seen[_OWN:_PARENT] = table.current_matrix(row), table.local[row]
+        seen[_PARENT] = table.fields["parent"][row]
+
+    def remove(self, slot: int) -> None:
+        self._rows[slot], self._showing[slot] = NONE, False
+
+    def moved(self) -> list[int]:
+        """The slots of those whose nodes something else has moved."""
+        table = self._table
+        count = _find_moved(table.local, table.state, self._rows, self._seen, self._moved)
+        return self._moved[:count].tolist() if count else []
+
+    def moved_itself(self, slot: int) -> bool:
+        """Rather than only with what it hangs from."""
+        table, row = self._table, int(self._rows[slot])
+        now = [*table.local[row].tolist(), table.fields["parent"][row]]
+        return bool(now != self._seen[slot, _OWN:].tolist())
+
+    def take(self, slots: list[int], poses: NDArray[np.float32]) -> None:
+        _take(np.array(slots, np.int64), poses, self._before, self._after, self._showing)
+
+    def show(self, share: float) -> None:
+        table, steps = self._table, (self._before, self._after)
+        _show(table.local, table.state, self._rows, *steps, share, self._showing, self._seen)
+
+    def _grow(self, more: int) -> None:
+        self._rows = np.r_[self._rows, np.full(more, NONE)]
+        self._moved, self._showing = self._rows.copy(), np.pad(self._showing, (0, more))
+        self._seen, self._before, self._after = (
+            np.pad(rows, ((0, more), (0, 0))) for rows in (self._seen, self._before, self._after)
+        )
+
 
 @borrowing_kernel
-def find_moved(local: Doubles, state: Records, rows: Rows, seen: Doubles, moved: Rows) -> int:
+def _find_moved(local: Doubles, state: Records, rows: Rows, seen: Doubles, moved: Rows) -> int:
     """List in `moved` each place in `rows` whose world matrix is not as last seen. NaN differs."""
     count = 0
     for slot in range(len(rows)):
@@ -32,15 +91,6 @@ def find_moved(local: Doubles, state: Records, rows: Rows, seen: Doubles, moved:
 
 
 @borrowing_kernel
-def any_differ(local: Doubles, rows: Rows, seen: Doubles) -> bool:
-    differ = False
-    for index in range(len(rows)):
-        for column in range(10):
-            differ |= local[rows[index], column] != seen[index, column]
-    return differ
-
-
-@borrowing_kernel
 def world_rotation(local: Doubles, state: Records, row: int) -> V4:
     q = 0.0, 0.0, 0.0, 1.0
     while row != NONE:
@@ -50,7 +100,7 @@ def world_rotation(local: Doubles, state: Records, row: int) -> V4:
 
 
 @kernel
-def take_poses(
+def _take(
     slots: Rows,
     poses: NDArray[np.float32],
     before: Doubles,
@@ -68,7 +118,7 @@ def take_poses(
 
 
 @borrowing_kernel
-def show_poses(
+def _show(
     local: Doubles,
     state: Records,
     rows: Rows,
@@ -112,3 +162,5 @@ def show_poses(
         matrix = current_matrix(local, state, row)
         for column in range(12):
             seen[slot, column] = matrix[column]
+        for column in range(7):
+            seen[slot, _OWN + column] = local[row, column]
