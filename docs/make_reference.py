@@ -28,7 +28,7 @@ PACKAGES = (
 
 # What an app is handed and never makes, by the module that holds it.
 REACHED = {
-    "scene": "Sun Sky Fog Effects Playback Skin",
+    "scene": "Sun Sky Fog Effects Playback Skin Survey Appearance",
     "scene.loading": "Loading",
     "scene.physical.physics": "Physics",
     "scene.physical.body": "Body Contact",

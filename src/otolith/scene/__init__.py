@@ -11,8 +11,10 @@ from otolith.scene.model import Model
 from otolith.scene.node import Node
 from otolith.scene.placement import RemovedNodeError
 from otolith.scene.scene import Scene
+from otolith.scene.survey import Appearance, Survey
 
 __all__ = [
+    "Appearance",
     "Batch",
     "Effects",
     "Fog",
@@ -26,4 +28,5 @@ __all__ = [
     "Skin",
     "Sky",
     "Sun",
+    "Survey",
 ]
