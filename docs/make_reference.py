@@ -64,7 +64,7 @@ INTERNAL = """
     Body.build Body.place Body.hold Body.destroy Interface.scene Interface.player Interface.untidy
     Interface.modal Interface.aimed_distance Interface.dragging Hud.update Crosshair.update
     Menu.update Menu.fields PlayerHand.motor PlayerHand.input WorkingHand.place
-    WorkingHand.pointed_at WorkingHand.pressing Widget.interactive Widget.arrange Widget.find
+    WorkingHand.pointed_at WorkingHand.pressing Widget.interactive Widget.arrange Widget.targets
     Widget.hover Widget.press Widget.drag Button.natural_width Button.light FrameStats.begin
     FrameStats.end FrameStats.pause ScriptedHand.report
 """

@@ -102,9 +102,7 @@ class Simulation:
         view = self.motion.view(fresh_head() if is_the_devices else None)
         self.scene.refresh()
         if self.audio and self.frame:
-            self.audio.update(
-                self.motion.head, self.motion.rig.anchor.rotation, view.scale, self.frame.dt
-            )
+            self.audio.update(self.motion.head, self.motion.rig.ahead, view.scale, self.frame.dt)
         return view
 
 

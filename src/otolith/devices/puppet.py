@@ -40,6 +40,7 @@ class Puppet:
         self.facing = 0.0, 0.0
         """Yaw and pitch, in degrees."""
         self._reach = 0.0
+        self._pointed: object = None
         self._rest: tuple[object, tuple[Head, Hand, Hand]] | None = None
         self._head_from_hand = {side: Pose(place) for side, place in _RESTING.items()}
         self._head_from_aim = self._head_from_hand.copy()
@@ -60,15 +61,17 @@ class Puppet:
         if "right" in mouse.buttons and not mouse.aiming:
             across, up = (pixels * DEGREES_PER_PIXEL for pixels in mouse.motion)
             self.facing = yaw, pitch = yaw - across, min(max(pitch + up, -STEEPEST), STEEPEST)
-        step = Vec3(axis("right", "left"), 0.0, axis("down", "up")).normalized()
-        x, y, z = self._position + Quat.from_euler(yaw).apply(step) * (_WALKING_SPEED * dt)
-        y = min(max(y + axis("r", "f") * _BENDING_SPEED * dt, 0.2), self._standing + 0.1)
-        self._position = Vec3(x, y, z)
+        if keys:
+            step = Vec3(axis("right", "left"), 0.0, axis("down", "up")).normalized()
+            x, y, z = self._position + Quat.from_euler(yaw).apply(step) * (_WALKING_SPEED * dt)
+            y = min(max(y + axis("r", "f") * _BENDING_SPEED * dt, 0.2), self._standing + 0.1)
+            self._position = Vec3(x, y, z)
         head = Pose(self._position, Quat.from_euler(yaw, pitch, axis("z", "x") * _TILT))
 
         worked: Side = "left" if "shift" in keys else "right"
         self._reach = min(max(self._reach + 0.05 * mouse.wheel, 0.0), 1.0)
-        if not mouse.aiming:
+        if not mouse.aiming and self._pointed != (pointed := (worked, cursor, eye, self._reach)):
+            self._pointed = pointed
             self._point(worked, cursor, eye)
         sticks = {"left": (axis("d", "a"), axis("w", "s")), "right": (axis("e", "q"), 0.0)}
 

@@ -16,6 +16,7 @@ from otolith.spatial import RIGHT, Pose, Vec3
 _PINCHED, _PARTED = 0.02, 0.035
 _STEADY = 0.12  # seconds that a shape must last, since a hand passes through some on its way
 _SWING, _SWINGS, _WAVE_TIME = 0.06, 4, 1.5
+_TIPS = 0.0, 0.0, -0.15  # of a hand that holds a controller
 _RAISED = 0.45  # the furthest below the eyes
 _THUMB = JOINTS.index("thumb-metacarpal")
 _FINGERS = [
@@ -75,7 +76,8 @@ class Gestures:
             self._extreme, self._heading = None, 0.0
             self._swings.clear()
             return False
-        tips = hand.pose.apply((0.0, 0.0, -0.15))
+        # A bare hand's grip points along its thumb, and not its fingers.
+        tips = hand.joints["middle-finger-tip"].position if hand.joints else hand.pose.apply(_TIPS)
         gone = (tips - (self._extreme or tips)).dot(head.rotation.apply(RIGHT))
         if gone * self._heading > 0 or self._extreme is None:
             self._extreme = tips
@@ -88,6 +90,6 @@ class Gestures:
 def _from_controller(hand: Hand) -> str | None:
     if hand.trigger > 0.5:
         return "pinch"
-    if hand.buttons & {"primary", "secondary"}:
+    if "primary" in hand.buttons or "secondary" in hand.buttons:
         return "thumbs_up" if "secondary" in hand.buttons else "thumbs_down"
     return "point" if hand.grip > 0.5 else None

@@ -80,16 +80,17 @@ class WorkingHand:
         self._let_go(ZERO, ZERO)
 
     def _sense(self, inputs: Inputs, dt: float) -> None:
-        hand, before = self.place.input, self.gesture
+        hand, gestures = self.place.input, self._gestures
         self._lost_for = 0.0 if hand.tracked else self._lost_for + dt
         if self._lost_for or inputs.events:
             self._speed.forget()
         if hand.tracked:
             self._speed.add(inputs.time, hand.pose)
-        self._gestures.update(hand, inputs.head.pose, inputs.time)
+        before = gestures.current
+        gestures.update(hand, inputs.head.pose, inputs.time)
         self.pointed_at, self.on_panel = None, False
-        if self.gesture and self.gesture != before and not self._grip:
-            self._hands.on_gesture.emit(Gesture(self, self.gesture))
+        if gestures.current and gestures.current != before and not self._grip:
+            self._hands.on_gesture.emit(Gesture(self, gestures.current))
 
     def _work(self, focused: bool, dt: float) -> None:
         hand, was_squeezing = self.place.input, self._squeezing

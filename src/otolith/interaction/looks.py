@@ -1,14 +1,19 @@
 """What a hand looks like: a controller or a skeleton, and the beam that it points with."""
 
 import functools
+import math
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from otolith.assets import Material, Mesh, capsule, cylinder, lathe, sphere
 from otolith.inputs import JOINTS, HandJoints
 from otolith.player import PlayerHand, PlayerMotion
 from otolith.scene import Node, Scene
-from otolith.spatial import Pose, Quat, Vec3
+from otolith.spatial import Quat, Vec3
+
+N = TypeVar("N", float, NDArray[Any])
 
 _ACCENTS = {"left": "#4fa8ff", "right": "#ff9d4f"}
 _SPOT_ORDER = 390  # over the pause menu
@@ -94,15 +99,20 @@ class HandLooks:
         lengths, bones = np.linalg.norm(along, axis=1), self._bones
         bones.positions[:] = points[_STARTS] + along / 2
         bones.scales[:, 1], bones.scales[:, ::2] = lengths, 0.8 * radii[_ENDS]
-        # The shortest turn from +Y. A rod is the same both ways up, so it is never a half turn.
-        x, y, z = (along * np.where(along[:, 1:2] < 0, -1, 1)).T
-        bones.rotations[:] = np.transpose([z, 0 * x, -x, lengths + y + 1e-6])
+        x, y, z = along.T
+        bones.rotations[:] = np.transpose(_rod_along(x, y, z, np.copysign(lengths + 1e-6, y)))
 
     def _point_at(self, point: Vec3) -> None:
-        scale, start = self._rig.scale, self._hand.tip
-        if length := start.distance(point):
-            self._beam.pose = Pose(
-                start.lerp(point, 0.5), Quat.facing(point - start) * Quat.from_euler(pitch=90)
-            )
-        self._beam.scale = 0.0015 * scale, length, 0.0015 * scale
-        self._spot.position, self._spot.scale = point, 0.003 * (scale + length)
+        scale, start, beam, spot = self._rig.scale, self._hand.tip, self._beam, self._spot
+        x, y, z = point - start
+        length = math.hypot(x, y, z)
+        beam.position = start.lerp(point, 0.5)
+        beam.rotation = _rod_along(x, y, z, math.copysign(length + 1e-6, y))
+        beam.scale = 0.0015 * scale, length, 0.0015 * scale
+        spot.position, spot.scale = point, 0.003 * (scale + length)
+
+
+def _rod_along(x: N, y: N, z: N, length: N) -> tuple[N, N, N, N]:
+    """The shortest turn from the Y axis, unnormalised. A rod is the same both ways up, so `length`
+    takes the sign of `y`, and it is never a half turn."""
+    return z, 0 * x, -x, y + length

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from itertools import pairwise, takewhile
 
 from otolith.spatial import ZERO, Pose, Quat, Vec3
 
@@ -26,19 +27,20 @@ class Speed:
 
     def add(self, time: float, pose: Pose) -> None:
         poses = self._poses
-        if poses and pose.position.distance(poses[-1][1].position) >= _FASTEST * (
-            time - poses[-1][0]
-        ):
-            poses.clear()
         poses.append((time, pose))
         while len(poses) > 2 and time - poses[1][0] >= _SPAN:
             poses.popleft()
 
     def measure(self) -> tuple[Vec3, Vec3]:
-        """Metres a second, and radians a second about each axis."""
-        if len(self._poses) < 2:
+        """Metres a second, and radians a second about each axis, since the last jump."""
+        steady = list(takewhile(_is_steady, pairwise(reversed(self._poses))))
+        if not steady:
             return ZERO, ZERO
-        (start, first), (end, last) = self._poses[0], self._poses[-1]
-        return (last.position - first.position) / (end - start), turn_between(
-            first.rotation, last.rotation
-        ) / (end - start)
+        (end, last), (start, first) = steady[0][0], steady[-1][1]
+        moved, turned = last.position - first.position, turn_between(first.rotation, last.rotation)
+        return moved / (end - start), turned / (end - start)
+
+
+def _is_steady(pair: tuple[tuple[float, Pose], tuple[float, Pose]]) -> bool:
+    (end, last), (start, first) = pair
+    return last.position.distance(first.position) < _FASTEST * (end - start)

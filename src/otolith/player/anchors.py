@@ -29,4 +29,4 @@ class Anchors:
             pose = source()
             node.visible = pose is not None
             if pose:
-                node.pose, node.scale = pose, self._rig.scale
+                (node.position, node.rotation), node.scale = pose, self._rig.scale

@@ -40,6 +40,7 @@ class PlayerMotion:
         self.sticks_ignored = False
         self.on_bump = Signal[Bump]()
         self.velocity, self.turn_rate = ZERO, 0.0
+        self._anchored: object = None
         self._safe = SafePlaces(self.body)
         self._tracking = self._recentre_held = False
         self._arrival: tuple[Vec3, float | None] | None = None
@@ -107,6 +108,7 @@ class PlayerMotion:
         if inputs.boundary or self.boundary.fences:
             self.boundary.update(inputs, stance.head.position, dt)
         self.anchors.update()
+        self._anchored = self._placing
         while body.bumps:
             self.on_bump.emit(body.bumps.pop(0))
 
@@ -145,7 +147,8 @@ class PlayerMotion:
             self.stance.head = Pose(
                 polled.position + shift.normalized() * min(allowed, shift.length), fresh.rotation
             )
-        self.anchors.update()
+        if self._anchored != self._placing:
+            self.anchors.update()
         view = View(
             self.head, rig.scale, self.stance.eyes, self.transitions.dissolve(self.stance.head)
         )
@@ -204,6 +207,11 @@ class PlayerMotion:
         else:
             self.rig.anchor = anchor
             self.body.follow("push", 0.0, grounded=self.gait == "walk")
+
+    @property
+    def _placing(self) -> object:
+        """All that can move the anchors in the course of a frame."""
+        return self.stance.head, self.rig.origin, self.rig.rotation, self.rig.scale
 
     def _arrive(self) -> None:
         self._tracking = True

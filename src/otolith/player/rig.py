@@ -23,10 +23,15 @@ class Rig:
         return self.origin[1] - self.lift * self.scale
 
     @property
+    def ahead(self) -> Quat:
+        """`neutral` in the world."""
+        return self.rotation * Quat.from_euler(self.neutral)
+
+    @property
     def anchor(self) -> Pose:
         """`home` and `neutral` in the world, on the ground."""
         home = Vec3(self.home.x, -self.lift, self.home.z)
-        return Pose(self.place(home), self.rotation * Quat.from_euler(self.neutral))
+        return Pose(self.place(home), self.ahead)
 
     @anchor.setter
     def anchor(self, pose: Pose) -> None:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 import otolith as ot
-from otolith.ui.controls import Button, Choice, Field, Slider
-from otolith.ui.stack import Stack
+from otolith.ui.controls import Button, Field, Slider
 from otolith.ui.text import Text
 from otolith.ui.widget import Widget
 
@@ -12,7 +11,7 @@ from otolith.ui.widget import Widget
 def in_view(app: ot.App) -> Iterator[Widget]:
     """The buttons and fields that could be worked now."""
     for panel in app.ui.workable:
-        yield from _within(panel._holder())
+        yield from (target.widget for target in panel.targets)
 
 
 def legible(app: ot.App) -> Iterator[str]:
@@ -48,12 +47,3 @@ def place_of(widget: Widget, value: float | None = None) -> ot.Vec3:
 
 def _opacity(node: ot.Node | None) -> float:
     return node.opacity * _opacity(node.parent) if node else 1.0
-
-
-def _within(widget: Widget) -> Iterator[Widget]:
-    if widget.visible and widget.enabled:
-        if isinstance(widget, Stack | Choice):
-            for part in widget.widgets if isinstance(widget, Stack) else widget.buttons:
-                yield from _within(part)
-        elif widget.interactive:
-            yield widget

@@ -9,7 +9,7 @@ from otolith.signals import Signal
 from otolith.spatial import number, one_of, positive
 from otolith.ui import style
 from otolith.ui.style import GAP, ROW
-from otolith.ui.widget import Widget, find_among, put
+from otolith.ui.widget import Widget, put
 
 if TYPE_CHECKING:
     from otolith.ui.panel import Panel
@@ -26,7 +26,7 @@ class Button(Widget):
         super().__init__(panel, parent)
         self.on_click = Signal["Button"]()
         self._face, self._words = self._plate(1), self._text(text, "center")
-        self._lit, self._natural_width = False, self._words.extent[0] + 2 * GAP
+        self._lit, self.natural_width = False, self._words.extent[0] + 2 * GAP
 
     @property
     def text(self) -> str:
@@ -35,12 +35,8 @@ class Button(Widget):
     @text.setter
     def text(self, text: object) -> None:
         self._words.width, self._words.text = None, text
-        self._natural_width = self._words.extent[0] + 2 * GAP
+        self.natural_width = self._words.extent[0] + 2 * GAP
         self._panel.needs_layout()
-
-    @property
-    def natural_width(self) -> float:
-        return self._natural_width
 
     def light(self, lit: bool) -> None:
         if lit != self._lit:
@@ -196,6 +192,8 @@ class Slider(Field[float]):
 class Choice(Field[T | None]):
     """One of several options, side by side and on as many lines as they need."""
 
+    interactive = False  # its buttons are
+
     def __init__(
         self, panel: "Panel", parent: Node, label: object, options: Sequence[T], value: T | None
     ) -> None:
@@ -222,8 +220,8 @@ class Choice(Field[T | None]):
             top += max(button.height for button in line) + gap
         self.height = max(self.height, top - gap)
 
-    def find(self, x: float, y: float) -> tuple[Widget, float, float] | None:
-        return find_among(self.buttons, x, y) if self._enabled else None
+    def _held(self) -> Sequence[Widget]:
+        return self.buttons
 
     def _checked(self, value: T | None) -> T | None:
         return None if value is None else one_of(value, "a choice's value", self._options)

@@ -10,7 +10,7 @@ from otolith.player import PlayerMotion
 from otolith.scene import Node, Scene
 from otolith.scene.scene import NodeOptions
 from otolith.spatial import Pose, Quat, number
-from otolith.ui.pointer import Face, Pointer
+from otolith.ui.pointer import Pointer
 
 if TYPE_CHECKING:
     from otolith.ui.panel import Panel
@@ -105,16 +105,18 @@ class Interface:
             self.aimed_distance, self._hands.right.on_panel = None, False
         if not self._panels:
             return
-        self._tidy()
+        if self.untidy:
+            self._tidy()
         self._panels = [panel for panel in self._panels if not panel.removed]
         aiming = self.player.mover.aiming.active
         free = [hand for hand in self._hands if hand.place.tracked and not (hand.held or aiming)]
-        faces = [Face(panel) for panel in self.workable] if free or aiming else []
+        faces = [panel.face for panel in self.workable] if free or aiming else []
         for hand, pointer in zip(self._hands, self._pointers, strict=True):
             if faces and hand in free:
                 spot = pointer.update(faces, hand.place.aim, hand.place.tip, hand.pressing)
                 hand.on_panel, hand.pointed_at = bool(spot), spot.point if spot else None
-                faces = [face for face in faces if not face.panel.removed]
+                if spot:  # a listener may have run
+                    faces = [face for face in faces if not face.panel.removed]
             else:
                 pointer.rest()
         if faces and aiming:

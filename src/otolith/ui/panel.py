@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING
 
 from otolith.assets import ColorLike, Material
 from otolith.scene import Node
-from otolith.spatial import Vec3, positive
+from otolith.spatial import positive
 from otolith.ui import style
+from otolith.ui.face import Face
 from otolith.ui.stack import Holder, Stack
 from otolith.ui.text.node import Align, Text
-from otolith.ui.widget import Widget, put
+from otolith.ui.widget import Target, put
 
 if TYPE_CHECKING:
     from otolith.ui.interface import Interface
@@ -19,12 +20,23 @@ _TEXT_LAYER = 4
 class Panel(Node, Holder):
     """It faces +Z. Its origin is the middle of its top edge, so it grows downward."""
 
-    __slots__ = ("_back", "_content", "_interface", "_sheet", "_size", "_width")
+    __slots__ = (
+        "_back",
+        "_content",
+        "_face",
+        "_interface",
+        "_sheet",
+        "_size",
+        "_targets",
+        "_width",
+    )
 
     def set_up(self, interface: "Interface", width: float, text_size: float) -> None:
         self._interface = interface
         self._width = positive(width, "width") / positive(text_size, "text_size")
         self._size = text_size
+        self._face: Face | None = None
+        self._targets: list[Target] | None = None
         self._sheet = self._scene.fixture(
             self._scene.add(parent=self, scale=text_size, name="sheet")
         )
@@ -74,26 +86,41 @@ class Panel(Node, Holder):
         return self._scene.fixture(words)
 
     def needs_layout(self) -> None:
-        self._interface.untidy[self] = None
+        self._interface.untidy[self] = self._targets = None
 
     def lay_out(self) -> None:
         if self in self._interface.untidy:
             del self._interface.untidy[self]
+            self._targets = None
             if not self.removed:
                 self._content.arrange(max(self._width - 2 * style.MARGIN, 0.1))
                 put(self._back, 0, -self._height / 2, (self._width, self._height), 2 * style.CORNER)
 
-    def axes(self) -> tuple[Vec3, Vec3, Vec3]:
-        """In the world: its origin, and an em rightward and upward."""
-        m = self._scene.table.current_matrix(self._sheet.row)
-        return Vec3(m[3], m[7], m[11]), Vec3(m[0], m[4], m[8]), Vec3(m[1], m[5], m[9])
+    @property
+    def face(self) -> Face:
+        matrix = self._scene.table.current_matrix(self._sheet.row)
+        if not self._face or self._face.world_from_ems != matrix:
+            self._face = Face(self, matrix)
+        return self._face
 
     def covers(self, x: float, y: float) -> bool:
         return abs(x) <= self._width / 2 and -self._height <= y <= 0
 
-    def find_widget(self, x: float, y: float) -> tuple[Widget, float, float] | None:
-        left, top, _ = self._content.node.position
-        return self._content.find(x - left, y - top)
+    @property
+    def targets(self) -> list[Target]:
+        if self._targets is None:
+            self._targets = list(self._content.targets())
+        return self._targets
+
+    def forget_targets(self) -> None:
+        self._targets = None
+
+    def target_at(self, x: float, y: float) -> Target | None:
+        for target in self.targets:
+            widget, left, top = target
+            if 0 <= top - y <= widget.height and 0 <= x - left <= widget.width:
+                return target if widget.visible else None
+        return None
 
     def _holder(self) -> Stack:
         self.check_present()

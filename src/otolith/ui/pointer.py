@@ -1,10 +1,11 @@
 """Working panels by a ray or by a fingertip."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from otolith.player import PlayerMotion
 from otolith.spatial import Pose, Vec3
+from otolith.ui.face import Face, Spot
 
 if TYPE_CHECKING:
     from otolith.ui.panel import Panel
@@ -12,42 +13,6 @@ if TYPE_CHECKING:
 
 # Real metres in front of a panel.
 _NEAR, _TOUCHING, _LIFTED = 0.08, 0.008, 0.02
-
-
-class Spot(NamedTuple):
-    panel: "Panel"
-    x: float
-    y: float
-    point: Vec3
-    distance: float
-
-
-class Face:
-    """A panel's plane on this frame, which every ray and fingertip is tried against."""
-
-    __slots__ = ("_normal", "_origin", "_right", "_up", "panel")
-
-    def __init__(self, panel: "Panel") -> None:
-        self.panel = panel
-        self._origin, self._right, self._up = panel.axes()
-        self._normal = self._right.cross(self._up).normalized()
-
-    def height_of(self, point: Vec3) -> float:
-        (x, y, z), (a, b, c), (i, j, k) = point, self._origin, self._normal
-        return (x - a) * i + (y - b) * j + (z - c) * k
-
-    def nearest(self, point: Vec3) -> Spot | None:
-        return self.meet(point, -self._normal)
-
-    def meet(self, start: Vec3, direction: Vec3) -> Spot | None:
-        """Where a line meets its front, even behind the start."""
-        if (approach := -direction.dot(self._normal)) < 1e-6:
-            return None
-        distance, right, up = self.height_of(start) / approach, self._right, self._up
-        point = start + direction * distance
-        offset = point - self._origin
-        x, y = offset.dot(right) / right.dot(right), offset.dot(up) / up.dot(up)
-        return Spot(self.panel, x, y, point, distance)
 
 
 class Pointer:
@@ -82,14 +47,13 @@ class Pointer:
             self._dragging[1].drag(spot.x - self._dragging[2])
             return spot
         self._dragging = None
-        found = spot.panel.find_widget(spot.x, spot.y) if spot else None
-        self._hover(found[0] if found else None)
+        found = spot.panel.target_at(spot.x, spot.y) if spot else None
+        self._hover(found.widget if found else None)
         if spot and found and self._down and not was_down:
-            widget, x, _ = found
             if self._feel:
                 self._feel(0.5, 0.02)
-            if widget.press(x):
-                self._dragging = spot.panel, widget, spot.x - x
+            if found.widget.press(spot.x - found.left):
+                self._dragging = spot.panel, found.widget, found.left
         return spot
 
     @property
@@ -109,22 +73,23 @@ class Pointer:
                 widget.hover(True)
             self._hovered = widget
 
-    def _touched(self, faces: Iterable[Face], tip: Vec3) -> Spot | None:
-        near = _NEAR * self._player.rig.scale
-        spots = (face.nearest(tip) for face in faces if abs(face.height_of(tip)) < near)
-        return next((it for it in spots if it and it.panel.covers(it.x, it.y)), None)
+    def _touched(self, faces: list[Face], tip: Vec3) -> Spot | None:
+        for face in faces:
+            if spot := face.touched(tip, _NEAR * self._player.rig.scale):
+                return spot
+        return None
 
-    def _pointed_at(self, faces: Iterable[Face], ray: Pose) -> Spot | None:
-        start, forward = ray.position, ray.forward
-        spots = (face.meet(start, forward) for face in faces if face.height_of(start) > 0)
-        ahead = [it for it in spots if it and (self._dragging or it.panel.covers(it.x, it.y))]
-        spot = min(ahead, key=lambda it: (not it.panel.overlay, it.distance), default=None)
-        if (
-            spot
-            and not spot.panel.overlay
-            and not self._player.body.around.is_clear(
-                ray.position, spot.point.lerp(ray.position, 1e-3)
-            )
-        ):
-            return None
-        return spot
+    def _pointed_at(self, faces: list[Face], ray: Pose) -> Spot | None:
+        start, forward, first = ray.position, ray.forward, None
+        for face in faces:
+            spot = face.met(start, forward)
+            if spot and (self._dragging or spot.panel.covers(spot.x, spot.y)):
+                first = min(first, spot, key=_depth) if first else spot
+        around = self._player.body.around
+        if first and around.world and not first.panel.overlay:
+            return first if around.is_clear(start, first.point.lerp(start, 1e-3)) else None
+        return first
+
+
+def _depth(spot: Spot) -> tuple[bool, float]:
+    return not spot.panel.overlay, spot.distance

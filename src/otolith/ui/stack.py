@@ -12,7 +12,7 @@ from otolith.ui import style
 from otolith.ui.controls import Button, Choice, Field, Slider, Toggle
 from otolith.ui.displays import Label, Picture
 from otolith.ui.text.node import Align
-from otolith.ui.widget import Widget, find_among, put
+from otolith.ui.widget import Widget, put
 
 if TYPE_CHECKING:
     from otolith.ui.panel import Panel
@@ -125,8 +125,8 @@ class Stack(Widget, Holder):
             self.height = max(self.height, top + widget.height)
             left += each * share * self._across
 
-    def find(self, x: float, y: float) -> tuple[Widget, float, float] | None:
-        return find_among(self.widgets, x, y) if self._enabled else None
+    def _held(self) -> Sequence[Widget]:
+        return self.widgets
 
     def _holder(self) -> "Stack":
         return self

@@ -3,8 +3,8 @@
 A widget's node is at its top left corner, with x to the right and y up, in ems of the panel's text.
 """
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from otolith.assets import ColorLike, Material
 from otolith.scene import Node
@@ -14,6 +14,14 @@ from otolith.ui.text.node import Align, Text
 
 if TYPE_CHECKING:
     from otolith.ui.panel import Panel
+
+
+class Target(NamedTuple):
+    """A widget that takes presses, and its top left corner on the panel."""
+
+    widget: "Widget"
+    left: float
+    top: float
 
 
 class Widget(Spelt):
@@ -43,6 +51,7 @@ class Widget(Spelt):
     @enabled.setter
     def enabled(self, enabled: bool) -> None:
         self._enabled, self.node.opacity = bool(enabled), 1.0 if enabled else 0.25
+        self._panel.forget_targets()
 
     def remove(self) -> None:
         self.node.remove()
@@ -52,10 +61,14 @@ class Widget(Spelt):
         """Fit a width, and set `height`."""
         raise NotImplementedError
 
-    def find(self, x: float, y: float) -> "tuple[Widget, float, float] | None":
-        """The widget that takes a press at a place, and that place in its own terms."""
-        inside = 0 <= x <= self.width and -self.height <= y <= 0
-        return (self, x, y) if inside and self.interactive and self._enabled else None
+    def targets(self, left: float = 0.0, top: float = 0.0) -> Iterator[Target]:
+        """Itself or what it holds, as far as they can be worked. It is given its holder's corner."""
+        if self.visible and self._enabled:
+            x, y, _ = self.node.position
+            if self.interactive:
+                yield Target(self, left + x, top + y)
+            for widget in self._held():
+                yield from widget.targets(left + x, top + y)
 
     def hover(self, hovered: bool) -> None:
         self._hovered = hovered
@@ -68,6 +81,9 @@ class Widget(Spelt):
 
     def drag(self, x: float) -> None:
         pass
+
+    def _held(self) -> "Sequence[Widget]":
+        return ()
 
     def _paint(self) -> None:
         pass
@@ -92,12 +108,3 @@ def put(
     node.position = x, y, node.position.z
     if size:
         node.mesh = style.plate(round(size[0], 4), round(size[1], 4), corner)
-
-
-def find_among(widgets: Iterable[Widget], x: float, y: float) -> tuple[Widget, float, float] | None:
-    for widget in widgets:
-        if widget.visible:
-            left, top, _ = widget.node.position
-            if found := widget.find(x - left, y - top):
-                return found
-    return None

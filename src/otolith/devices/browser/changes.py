@@ -34,6 +34,16 @@ class SentArray:
         return wire.Patch(words.nbytes, 4 * start, wire.raw(self._sent[start:stop]))
 
 
+class SentPool(SentArray):
+    """Most are small and seldom change, and bytes are quicker to compare than arrays."""
+
+    _content = b""
+
+    def patch(self, array: NDArray[Any]) -> wire.Patch | None:
+        before, self._content = self._content, array.tobytes()
+        return None if before == self._content else super().patch(array)
+
+
 class SentNodes:
     def __init__(self, table: NodeTable) -> None:
         self._table, self._since = table, -1

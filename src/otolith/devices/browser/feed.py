@@ -10,7 +10,7 @@ import numpy as np
 
 from otolith.devices.browser import wire
 from otolith.devices.browser.assets import SentAssets
-from otolith.devices.browser.changes import SentArray, SentNodes
+from otolith.devices.browser.changes import SentNodes, SentPool
 from otolith.devices.browser.link import Link
 from otolith.devices.browser.looks import SentLooks
 from otolith.devices.browser.voices import Playing, SentVoices
@@ -36,7 +36,7 @@ class Feed:
         self._voices, it = SentVoices(assets), scene.deformers
         pools = it.records, scene.table.links, it.binds, it.weights
         self._pools: list[Any] = [
-            (name, pool, SentArray())
+            (name, pool, SentPool())
             for name, pool in zip(("deformers", "links", "binds", "weights"), pools, strict=True)
         ]
         self._lamps, self._sent_lamps = np.zeros(BLOCK_SHAPE, np.float32), b""

@@ -86,7 +86,8 @@ class Socket:
                 check_joints(content)
                 link.seen = content.seen
                 link.reports.append((room, content))
-                self._stirred.set()
+                if not self._stirred.is_set():  # setting it takes a lock
+                    self._stirred.set()
             else:
                 raise ValueError("its messages were out of order")
 

@@ -3,6 +3,7 @@
 import sqlalchemy as sql
 
 from otolith.inputs import Medium
+from otolith.tuning.crowd import queries
 from otolith.tuning.crowd.database import candidates, ratings, tickets, turns
 from otolith.tuning.crowd.design import MEDIA, Design
 from otolith.tuning.judgement import Candidate
@@ -26,19 +27,13 @@ class Populations:
 
     def draw(self, connection: sql.Connection, medium: Medium) -> tuple[int, Values]:
         """The id and values of the newest generation's least shown candidate."""
-        ours = candidates.c.medium == medium
-        newest = connection.scalar(sql.select(sql.func.max(candidates.c.generation)).where(ours))
+        ours = {"medium": medium}
+        newest = connection.scalar(queries.NEWEST_GENERATION, ours)
         due = count_ratings(connection, medium) // self._design.generation_size
         for generation in range((newest or 0) + 1, due + 1):
             self._breed(connection, medium, generation)
-        drawn, values = connection.execute(
-            sql.select(candidates.c.id, candidates.c.parameters)
-            .where(ours, candidates.c.generation == due)
-            .order_by(candidates.c.issued, candidates.c.place)
-            .limit(1)
-        ).one()
-        shown = candidates.update().where(candidates.c.id == drawn)
-        connection.execute(shown.values(issued=candidates.c.issued + 1))
+        drawn, values = connection.execute(queries.LEAST_SHOWN, ours | {"generation": due}).one()
+        connection.execute(queries.COUNT_A_SHOWING, {"drawn": drawn})
         return drawn, values
 
     def _breed(self, connection: sql.Connection, medium: Medium, generation: int) -> None:
@@ -62,8 +57,7 @@ class Populations:
 
 
 def count_ratings(connection: sql.Connection, medium: Medium) -> int:
-    last = sql.select(sql.func.max(ratings.c.number)).where(ratings.c.medium == medium)
-    return connection.scalar(last) or 0
+    return int(connection.execute(queries.RATING_COUNT, {"medium": medium}).scalar_one())
 
 
 def _insert(

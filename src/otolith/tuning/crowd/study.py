@@ -16,7 +16,8 @@ import sqlalchemy as sql
 from otolith.errors import FileError, OtolithError
 from otolith.inputs import Medium
 from otolith.spatial.checks import number, one_of, positive
-from otolith.tuning.crowd.database import Database, candidates, ratings, tickets, turns
+from otolith.tuning.crowd import queries
+from otolith.tuning.crowd.database import Database, turns
 from otolith.tuning.crowd.design import MEDIA, Design
 from otolith.tuning.crowd.populations import Populations, count_ratings
 from otolith.tuning.crowd.results import Results, read_results
@@ -82,7 +83,7 @@ class CrowdStudy:
         """The medium in which a visitor should rate now, or None once they have finished."""
         who = self._disguised(visitor)
         with self._database.reading() as connection:
-            theirs = connection.execute(turns.select().where(turns.c.visitor == who))
+            theirs = connection.execute(queries.TURNS, {"visitor": who})
             ends = {it.medium: it.ends for it in theirs}
         order = MEDIA[:: 1 if int(who[0], 16) % 2 else -1]
         possible = [it for it in order if can_vr or it == "flat"]
@@ -98,17 +99,12 @@ class CrowdStudy:
             turn, ends = self._begin_turn(connection, visitor, medium)
             if (left := ends - self._clock()) <= 0:
                 return None
-            unrated = connection.execute(
-                sql.select(tickets.c.id, candidates.c.parameters)
-                .select_from(tickets.join(candidates).outerjoin(ratings))
-                .where(tickets.c.turn == turn, ratings.c.ticket.is_(None))
-            ).first()
-            if unrated:
+            if unrated := connection.execute(queries.UNRATED_TICKET, {"turn": turn}).first():
                 return Ticket(unrated.id, unrated.parameters, left)
             candidate, values = self._populations.draw(connection, medium)
             ticket = Ticket(secrets.token_urlsafe(12), values, left)
             row = {"id": ticket.id, "turn": turn, "candidate": candidate}
-            connection.execute(tickets.insert(), row | {"issued_at": self._clock()})
+            connection.execute(queries.ADD_TICKET, row | {"issued_at": self._clock()})
             return ticket
 
     def rate(self, visitor: str, ticket: str, rating: int) -> None:
@@ -117,13 +113,9 @@ class CrowdStudy:
         if not whole or not 0 <= rating <= TOP_RATING:
             raise RefusedError(f"A rating is a whole number from 0 to {TOP_RATING}.")
         plausible = isinstance(ticket, str) and len(ticket) < 64 and ticket.isprintable()
+        asked = {"ticket": ticket if plausible else "", "visitor": self._disguised(visitor)}
         with self._database.writing() as connection:
-            found = connection.execute(
-                sql.select(turns.c.medium, turns.c.ends, tickets.c.issued_at, ratings.c.rating)
-                .select_from(tickets.join(turns).outerjoin(ratings))
-                .where(tickets.c.id == (ticket if plausible else ""))
-                .where(turns.c.visitor == self._disguised(visitor))
-            ).first()
+            found = connection.execute(queries.TICKET, asked).first()
             if found is None:
                 raise RefusedError("That candidate was not shown to this visitor.")
             if found.rating == rating:
@@ -136,7 +128,7 @@ class CrowdStudy:
                 raise RefusedError("Watch for a little longer first.")
             row = {"medium": found.medium, "number": count_ratings(connection, found.medium) + 1}
             row |= {"ticket": ticket, "rating": int(rating), "seconds": round(seconds, 2)}
-            connection.execute(ratings.insert(), row)
+            connection.execute(queries.ADD_RATING, row)
 
     def end_turn(self, visitor: str, medium: Medium) -> None:
         """The visitor wants no more of this medium, or none at all."""
@@ -184,12 +176,11 @@ class CrowdStudy:
     def _begin_turn(
         self, connection: sql.Connection, visitor: str, medium: Medium
     ) -> tuple[int, float]:
-        who, medium = self._disguised(visitor), one_of(medium, "medium", MEDIA)
-        query = turns.select().where(turns.c.visitor == who, turns.c.medium == medium)
-        if (found := connection.execute(query).first()) is None:
+        whose = {"visitor": self._disguised(visitor), "medium": one_of(medium, "medium", MEDIA)}
+        if (found := connection.execute(queries.TURN, whose).first()) is None:
             ends = self._clock() + 60 * self.design.minutes
-            connection.execute(turns.insert(), {"visitor": who, "medium": medium, "ends": ends})
-            found = connection.execute(query).one()
+            connection.execute(turns.insert(), whose | {"ends": ends})
+            found = connection.execute(queries.TURN, whose).one()
         return found.id, found.ends
 
     def _disguised(self, visitor: str) -> str:

@@ -92,14 +92,14 @@ class Visit:
         self._words.text, self._scale.visible = self._tunable.question, True
         self._scale.enabled, self._pressed = False, None
         began, shown = self._now, None
-        while (left := ticket.seconds_left - (self._now - began)) > 0 and self._medium == medium:
-            if shown != (shown := math.ceil(left / 60)):  # setting text is dear, with 100 visitors
+        while (watched := self._now - began) < ticket.seconds_left and self._medium == medium:
+            if shown != (shown := math.ceil((ticket.seconds_left - watched) / 60)):
                 self._status.text = f"{self._saved} saved · {shown} min left"
             if self._scale.enabled:
                 if (rating := self._answer()) is not None:
                     self._scale.enabled = False
                     return rating
-            elif self._now - began >= self._study.design.look_seconds:
+            elif watched >= self._study.design.look_seconds:
                 self._scale.enabled = True
             await self._app.wait.frames()
         self._scale.visible, self._status.text = False, f"{self._saved} saved"
