@@ -67,7 +67,9 @@ class Context:
     @property
     def is_software(self) -> bool:
         name = self.mgl.info["GL_RENDERER"].lower()
-        return any(it in name for it in ("llvmpipe", "softpipe", "swiftshader"))
+        return any(
+            it in name for it in ("llvmpipe", "softpipe", "swiftshader", "basic render", "software")
+        )
 
     @property
     def has_clip_control(self) -> bool:

@@ -62,7 +62,7 @@ class Widget(Spelt):
         raise NotImplementedError
 
     def targets(self, left: float = 0.0, top: float = 0.0) -> Iterator[Target]:
-        """Itself or what it holds, as far as they can be worked. It is given its holder's corner."""
+        """Itself or what it holds, as far as they can be worked, given its holder's corner."""
         if self.visible and self._enabled:
             x, y, _ = self.node.position
             if self.interactive:

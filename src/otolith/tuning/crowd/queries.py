@@ -1,11 +1,11 @@
 """What is asked of the database for each rating. Building a statement costs more than running it,
 so each is built once."""
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import Text, bindparam, func, select
 
 from otolith.tuning.crowd.database import candidates, ratings, tickets, turns
 
-_medium, _visitor = bindparam("medium"), bindparam("visitor")
+_medium, _visitor = bindparam("medium", type_=Text), bindparam("visitor", type_=Text)
 
 TURNS = select(turns).where(turns.c.visitor == _visitor)
 TURN = TURNS.where(turns.c.medium == _medium)
