@@ -155,7 +155,7 @@ def test_a_recording_opens_while_it_is_being_made(app, path):
         ("DROP TABLE logs; CREATE VIEW logs AS SELECT 1", "no table 'logs'"),
         ("UPDATE frames SET numbers = x'00' WHERE frame = 1", "damaged"),
         ("UPDATE about SET json = '{'", "damaged"),
-        (lambda content: b"", "not an SQLite file"),
+        (lambda content: b"", "it is empty"),
         (lambda content: b"time,x\n1,2\n", "not an SQLite file"),
         (lambda content: content[:20_000], "damaged"),
     ],

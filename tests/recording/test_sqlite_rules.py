@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 import otolith as ot
-from otolith.recording.reader import uri_of
+from otolith.recording.database import uri_of
 
 
 def record(app, path):

@@ -6,7 +6,8 @@ from otolith.app.simulation import Simulation
 from otolith.assets import box
 from otolith.devices.replay import Replay
 from otolith.recording.digest import Digest
-from otolith.recording.packing import pack_state, state_of, unpack_state
+from otolith.recording.packing import Packer, state_in
+from otolith.recording.schema import STATE
 from otolith.scene import Node
 
 
@@ -15,6 +16,7 @@ class Playback:
         self._replay, self._simulation = replay, simulation
         digest = Digest(simulation.scene, replay.about["format"])
         self._digest = cleanup.enter_context(closing(digest))
+        self._packer = Packer(simulation.motion, replay.stats)
         self._visor = self._stand_aside() if replay.has_onlooker else None
         cleanup.callback(setattr, simulation.trackers, "recorded", None)
 
@@ -35,11 +37,10 @@ class Playback:
     def _difference(self) -> str | None:
         recorded, frame = self._replay.frame, self._simulation.frame
         assert frame
-        state = pack_state(state_of(frame.time, frame.dt, self._simulation.motion))
+        state = state_in(self._packer.numbers(frame.inputs, frame.time, frame.dt))
         if state != recorded.state:
-            now, then = unpack_state(state), unpack_state(recorded.state)
-            name = next((it for it in now if repr(now[it]) != repr(then[it])), "head_x")
-            return f"{name} is {now[name]!r}, and was {then[name]!r}"
+            values = zip(STATE.units, state, recorded.state, strict=True)
+            return next(f"{it} is {now!r}, and was {then!r}" for it, now, then in values if now != then)
         if self._digest.take() != recorded.digest:
             return "the app's nodes are not as they were"
         return None

@@ -17,14 +17,14 @@ from otolith.devices import Device
 from otolith.devices.replay import Replay
 from otolith.devices.simulated import Simulated
 from otolith.recording.digest import Digest
-from otolith.recording.packing import state_of
+from otolith.recording.packing import Packer
 from otolith.recording.values import to_json
 from otolith.recording.writer import Writer
 from otolith.scene import Node
 
 Table = Literal["events", "logs", "trials", "answers"]
 
-_BACKLOG = 2000  # frames; past it, a run that is faster than its disk waits
+_BACKLOG = 10_000  # frames; only a run that is faster than real time gets so far ahead of its disk
 _PACKAGES = ("otolith", "numpy", "numba", "rapier3d")
 
 
@@ -97,7 +97,7 @@ class Recorder:
         about = _describe(device, simulation) | facts | {"notes": self.notes}
         self._writer = writer = Writer(paths, {name: to_json(it) for name, it in about.items()})
         cleanup.push(partial(self._close, writer))
-        self._stats = device.stats
+        self._packer = Packer(simulation.motion, device.stats)
         self._last: Frame | None = None
         self._comfort_seen, self._settings = -1, dict[str, object]()
         while self._early:
@@ -110,7 +110,7 @@ class Recorder:
             raise self._writer.failure
 
     def after_frame(self) -> None:
-        simulation, writer, stats = self._simulation, self._writer, self._stats
+        simulation, writer, packer = self._simulation, self._writer, self._packer
         frame, motion = simulation.frame, simulation.motion
         if not (frame and writer) or frame is self._last:
             return
@@ -130,12 +130,10 @@ class Recorder:
                 pending["nodes"].append(
                     (index, inputs.time, name, node.visible, *position, *rotation)
                 )
+        numbers = packer.numbers(inputs, frame.time, frame.dt)
+        changes = packer.changes(inputs, simulation.trackers.read, simulation.scene.loads_taken)
         frames = pending["frames"]
-        frames.append((
-            index, inputs, simulation.trackers.read, simulation.scene.loads_taken,
-            state_of(frame.time, frame.dt, motion), self._digest.take(),
-            stats.cpu, stats.gpu, stats.missed, stats.scale,
-        ))  # fmt: skip
+        frames.append((index, numbers, changes, self._digest.take()))
         if len(frames) > _BACKLOG:
             writer.wait_for(writer.hurry())
 

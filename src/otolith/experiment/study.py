@@ -170,6 +170,10 @@ def _runs(folder: Path) -> list[tuple[str, int, Path]]:
     return sorted((name["participant"], int(name["run"]), path) for name, path in found if name)
 
 
-def _opened(runs: list[tuple[str, int, Path]]) -> list[tuple[int, Reader]]:
-    """A run that was killed while its file was being made has nothing in it."""
-    return [(run, Reader(path)) for _, run, path in runs if path.stat().st_size]
+def _opened(runs: list[tuple[str, int, Path]]) -> Iterator[tuple[int, Reader]]:
+    for _, run, path in runs:
+        try:
+            yield run, Reader(path)
+        except ot.FileError:
+            if path.stat().st_size:  # a run that was killed as it began leaves an empty file
+                raise

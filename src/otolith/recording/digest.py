@@ -9,9 +9,9 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from otolith.jit import borrowing_kernel, inlined, keep_scalar, kernel
+from otolith.jit import borrowing_kernel, inlined, keep_scalar
 from otolith.recording.schema import FORMAT
-from otolith.scene import Node, Scene
+from otolith.scene import Look, Node, Scene
 from otolith.scene.instances import Column, Floats
 from otolith.scene.transforms import NONE, REST, Doubles, Records
 
@@ -22,6 +22,7 @@ class Digest:
         self._scene, self._changed_looks = scene, scene.looks.subscribe()
         self._fixtures: set[Node] = set()
         self._engine_rows = np.zeros(0, np.uint32)
+        self._batches: dict[int, Look] = {}
         self._columns: dict[Column, tuple[int, int]] = {}
         """The app's batches' arrays, each with a revision and its checksum at that revision."""
         self._checksum(np.zeros((0, 3), np.float32))  # compiles
@@ -45,22 +46,27 @@ class Digest:
         self._scene.looks.unsubscribe(self._changed_looks)
 
     def _find_batches(self) -> None:
+        looks, batches, any_changed = self._scene.looks.by_id, self._batches, False
+        for look_id in self._changed_looks:
+            any_changed |= batches.pop(look_id, None) is not None
+            if (look := looks[look_id]) and look.columns:
+                batches[look_id], any_changed = look, True
         self._changed_looks.clear()
-        batches = [look for look in self._scene.looks.by_id if look and look.columns]
-        engines = {node._look for node in self._fixtures} if batches else set()
-        self._columns = {
-            column: self._columns.get(column, (NONE, 0))
-            for look in batches
-            if look not in engines
-            for column in (look.columns or {}).values()
-        }
+        if any_changed:
+            engines = {node._look for node in self._fixtures}
+            self._columns = {
+                column: self._columns.get(column, (NONE, 0))
+                for look in batches.values()
+                if look not in engines
+                for column in (look.columns or {}).values()
+            }
 
 
 def _crc(array: Floats) -> int:
     return zlib.crc32(array.data)
 
 
-@kernel
+@borrowing_kernel
 def _checksum(array: Floats) -> int:
     """Each word is multiplied by a number of its place, in a loop that takes many words a step."""
     words, total = array.reshape(-1).view(np.uint32), np.uint64(0)

@@ -3,22 +3,23 @@
 import math
 from collections.abc import Sequence
 from struct import Struct
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, Protocol, TypedDict
 
 import msgspec
 
 from otolith.headset import Eye
 from otolith.inputs import NO_HAND, Gamepad, Hand, HandJoints, Head, Inputs, Mouse, SessionEvent
 from otolith.player import PlayerMotion
-from otolith.recording.schema import BUTTONS, HEAD, LEFT, RIGHT, STATE, TIMING, Row
+from otolith.recording.schema import BUTTONS, HEAD, LEFT, STATE, TIMING
 from otolith.spatial import Pose, Quat, Vec3
 
 _HEAD, _HAND, _STATE = (Struct(part.layout) for part in (HEAD, LEFT, STATE))
-_FRAME = Struct(f"{HEAD.layout}{2 * _HAND.size}s{_STATE.size}s{len(TIMING.units)}d")
+_BEFORE_RIG = list(STATE.units).index("rig_x")
+_RIG = Struct(f"<{len(STATE.units) - _BEFORE_RIG}d")
+_FRAME = Struct(f"{HEAD.layout}{2 * _HAND.size}s{_BEFORE_RIG}d{_RIG.size}s{len(TIMING.units)}d")
 _LEFT_AT = _HEAD.size
-_RIGHT_AT = _LEFT_AT + Struct(RIGHT.layout).size
+_RIGHT_AT = _LEFT_AT + _HAND.size
 _STATE_AT = _RIGHT_AT + _HAND.size
-_TIMING_AT = _STATE_AT + _STATE.size
 
 
 class Changes(TypedDict, total=False):
@@ -36,68 +37,56 @@ class Changes(TypedDict, total=False):
     """How many background readings of models have been taken up."""
 
 
+class Timing(Protocol):
+    cpu: float
+    gpu: float | None
+    missed: int
+    scale: float
+
+
 _CHANGES = tuple(Changes.__annotations__)
 _encode = msgspec.json.Encoder(order="deterministic").encode
 decode_changes = msgspec.json.Decoder(Changes).decode
 
 
-State = tuple[Any, ...]
-"""The clock and the player on one frame, as references to values that never change."""
-
-
-def state_of(app_time: float, dt: float, motion: PlayerMotion) -> State:
-    rig, veils = motion.rig, motion.veils
-    return (
-        app_time, dt, motion.sticks_ignored, motion.stance.head,
-        rig.origin, rig.rotation, rig.scale, rig.lift, rig.cuts,
-        motion.velocity, motion.turn_rate, veils.vignette, veils.blink, veils.fade,
-    )  # fmt: skip
-
-
-def pack_state(state: State) -> bytes:
-    (
-        app_time, dt, paused, (position, rotation),
-        (x, y, z), turn, scale, lift, cuts,
-        (east, up, south), turn_rate, vignette, blink, fade,
-    ) = state  # fmt: skip
-    (a, b, c), (i, j, k, w), (p, q, r, s) = turn.apply(position), turn * rotation, turn
-    return _STATE.pack(
-        app_time, dt, paused,
-        x + a * scale, y + b * scale, z + c * scale, i, j, k, w,
-        x, y, z, p, q, r, s, scale, lift, cuts,
-        east, up, south, turn_rate, vignette, blink, fade,
-    )  # fmt: skip
-
-
 class Packer:
-    """Makes the rows of `frames`. It runs on the writer's thread and takes many frames at once,
-    which costs less than a frame at a time with its code gone cold in between."""
+    """Makes the `numbers` and the `changes` of each frame in turn. The hands and the rig are
+    packed again only when they have changed."""
 
-    def __init__(self) -> None:
+    def __init__(self, motion: PlayerMotion, timing: Timing) -> None:
+        self._motion, self._timing = motion, timing
         self._left = self._right = NO_HAND
-        self._hands = 2 * _pack_hand(NO_HAND)
+        self._hands, self._rig = 2 * _ABSENT, b""
+        self._rig_from: object = None
         self._rest: tuple[object, ...] = (object(),) * len(_CHANGES)
 
-    def rows(self, frames: list[Row]) -> list[Row]:
-        """Each is a number, inputs, trackers, loads, a `State`, a digest and `TIMING`'s four."""
-        rows = []
-        for number, inputs, trackers, loads, state, digest, cpu, gpu, missed, scale in frames:
-            head, left, right = inputs.head, inputs.left, inputs.right
-            if left is not self._left or right is not self._right:
-                self._left, self._right = left, right
-                self._hands = _pack_hand(left) + _pack_hand(right)
-            (x, y, z), (i, j, k, w) = head.pose
-            numbers = bytearray(_FRAME.size)  # which sqlite3 binds far faster than bytes
-            _FRAME.pack_into(
-                numbers, 0, inputs.time, inputs.period, inputs.focused,
-                x, y, z, i, j, k, w, head.position_valid, head.orientation_valid,
-                self._hands, pack_state(state),
-                cpu, math.nan if gpu is None else gpu, missed, scale,
-            )  # fmt: skip
-            rows.append((number, numbers, self._changes(inputs, trackers, loads), digest))
-        return rows
+    def numbers(self, inputs: Inputs, app_time: float, dt: float) -> bytearray:
+        """sqlite3 binds a bytearray far faster than bytes."""
+        motion, timing = self._motion, self._timing
+        head, left, right, gpu = inputs.head, inputs.left, inputs.right, timing.gpu
+        if left is not self._left or right is not self._right:
+            self._left, self._right = left, right
+            self._hands = _pack_hand(left) + _pack_hand(right)
+        rig, veils = motion.rig, motion.veils
+        now = (
+            rig.origin, rig.rotation, rig.scale, rig.lift, rig.cuts,
+            motion.velocity, motion.turn_rate, veils.vignette, veils.blink, veils.fade,
+        )  # fmt: skip
+        if now != self._rig_from:
+            self._rig_from = now
+            self._rig = _RIG.pack(*now[0], *now[1], *now[2:5], *now[5], *now[6:])
+        (x, y, z), (i, j, k, w) = head.pose
+        (a, b, c), (p, q, r, s) = motion.head
+        numbers = bytearray(_FRAME.size)
+        _FRAME.pack_into(
+            numbers, 0, inputs.time, inputs.period, inputs.focused,
+            x, y, z, i, j, k, w, head.position_valid, head.orientation_valid, self._hands,
+            app_time, dt, motion.sticks_ignored, a, b, c, p, q, r, s, self._rig,
+            timing.cpu, math.nan if gpu is None else gpu, timing.missed, timing.scale,
+        )  # fmt: skip
+        return numbers
 
-    def _changes(self, inputs: Inputs, trackers: tuple[Head, ...], loads: int) -> str:
+    def changes(self, inputs: Inputs, trackers: tuple[Head, ...], loads: int) -> str:
         """Only what differs from the frame before."""
         rest = (
             inputs.eyes, inputs.mouse, inputs.keys, inputs.gamepad,
@@ -109,15 +98,16 @@ class Packer:
         return _encode({name: now for name, now, before in pairs if now != before}).decode()
 
 
-def unpack_state(state: bytes) -> dict[str, float]:
-    return dict(zip(STATE.units, _STATE.unpack(state), strict=True))
+def state_in(numbers: bytes | bytearray) -> tuple[float, ...]:
+    """The clock and the player, which a replay must arrive at again. `STATE` names them."""
+    return _STATE.unpack_from(numbers, _STATE_AT)
 
 
 class RecordedFrame(NamedTuple):
     number: int
     inputs: Inputs
     trackers: tuple[Head, ...]
-    state: bytes
+    state: tuple[float, ...]
     digest: int
     loads: int
 
@@ -130,7 +120,7 @@ def unpack_frame(
     inputs = Inputs(
         time,
         period,
-        Head(pose_at(head, 0), bool(head[7]), bool(head[8])),
+        Head(_pose_at(head, 0), bool(head[7]), bool(head[8])),
         rest["eyes"],
         _unpack_hand(numbers[_LEFT_AT:_RIGHT_AT], joints.get("left")),
         _unpack_hand(numbers[_RIGHT_AT:_STATE_AT], joints.get("right")),
@@ -141,11 +131,11 @@ def unpack_frame(
         bool(focused),
         rest["boundary"],
     )
-    state = numbers[_STATE_AT:_TIMING_AT]
+    state = state_in(numbers)
     return RecordedFrame(number, inputs, rest["trackers"], state, digest, rest.get("loads", 0))
 
 
-def pose_at(numbers: Sequence[Any], start: int) -> Pose:
+def _pose_at(numbers: Sequence[Any], start: int) -> Pose:
     return Pose(Vec3._make(numbers[start : start + 3]), Quat._make(numbers[start + 3 : start + 7]))
 
 
@@ -166,8 +156,8 @@ def _unpack_hand(packed: bytes, joints: bytes | None) -> Hand:
     numbers = _HAND.unpack(packed)
     placed, turned, right, forward, trigger, grip, *down = numbers[14:]
     return Hand(
-        pose_at(numbers, 0),
-        pose_at(numbers, 7),
+        _pose_at(numbers, 0),
+        _pose_at(numbers, 7),
         bool(placed),
         bool(turned),
         (right, forward),

@@ -4,18 +4,25 @@ import json
 import os
 import sqlite3
 import struct
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from otolith.errors import FileError
+from otolith.recording.database import connect, trouble
 from otolith.recording.packing import Changes, RecordedFrame, decode_changes, unpack_frame
 from otolith.recording.schema import APPLICATION_ID, FORMAT, TABLES, Row
 
 _IDENTITY = "SELECT * FROM pragma_application_id, pragma_user_version, pragma_page_count"
-_ROWS_A_READ = 500
+_FRAMES = (
+    "SELECT frame, numbers, changes, digest FROM frames WHERE frame > ? ORDER BY frame LIMIT 500"
+)
+_JOINTS = (  # of those frames, which have two hands each at most
+    "SELECT * FROM (SELECT rowid AS place, frame, side, numbers FROM joints WHERE rowid > ? "
+    "ORDER BY rowid LIMIT 1000) WHERE frame <= ? ORDER BY place"
+)
 _DAMAGE = (sqlite3.Error, struct.error, KeyError, TypeError, ValueError)
 
 
@@ -26,7 +33,7 @@ class Reader:
         self.path = Path(path)
         if not self.path.is_file():
             raise FileError(f"There is no recording {path}.")
-        self._uri = f"{uri_of(self.path.resolve())}?mode=rw"  # to undo a commit that was cut short
+        self._absolute = self.path.absolute()  # a script may change its folder
         with self.blaming_the_file():
             version = self._identify()
             rows = self.query("SELECT name, json FROM about")
@@ -50,22 +57,19 @@ class Reader:
     def frames(self) -> Iterator[RecordedFrame]:
         """A few at a time, so memory stays flat."""
         rest: Changes = {}
-        joints, latest = self._in_order("joints", "side, numbers"), (-1, "", b"")
-        for number, numbers, changes, digest in self._in_order(
-            "frames", "numbers, changes, digest"
-        ):
-            hands = {}
-            while latest[0] <= number:
-                if latest[0] == number:
-                    hands[latest[1]] = latest[2]
-                latest = next(joints, (number + 1, "", b""))
-            try:
-                if changes:
-                    rest.update(decode_changes(changes))
-                frame = unpack_frame(number, numbers, rest, hands, digest)
-            except _DAMAGE as error:
-                raise self._damaged(error) from None
-            yield frame
+        last_frame = last_joints = -1
+        while rows := self.query(_FRAMES, last_frame):
+            last_frame, hands = rows[-1][0], defaultdict[int, dict[str, bytes]](dict)
+            for place, number, side, numbers in self.query(_JOINTS, last_joints, last_frame):
+                last_joints, hands[number][side] = place, numbers
+            for number, numbers, changes, digest in rows:
+                try:
+                    if changes:
+                        rest.update(decode_changes(changes))
+                    frame = unpack_frame(number, numbers, rest, hands[number], digest)
+                except _DAMAGE as error:
+                    raise self._damaged(error) from None
+                yield frame
 
     @contextmanager
     def blaming_the_file(self) -> Iterator[None]:
@@ -74,19 +78,13 @@ class Reader:
         except FileError:
             raise
         except _DAMAGE as error:
+            if cause := trouble(error):
+                raise FileError(f"{self.path} cannot be read: {cause}") from None
             raise self._damaged(error) from None
 
     def _run(self, sql: str, *values: object) -> list[Row]:
-        with closing(sqlite3.connect(self._uri, timeout=60, uri=True)) as file:
-            file.execute("PRAGMA trusted_schema = OFF")
+        with closing(connect(self._absolute)) as file:
             return file.execute(sql, values).fetchall()
-
-    def _in_order(self, table: str, columns: str) -> Iterator[Row]:
-        sql = f"SELECT rowid, frame, {columns} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT ?"
-        after = -1
-        while rows := self.query(sql, after, _ROWS_A_READ):
-            yield from (row[1:] for row in rows)
-            after = rows[-1][0]
 
     def _identify(self) -> int:
         """Returns its format."""
@@ -98,9 +96,9 @@ class Reader:
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_NOTADB:
                 raise
-            pages = 0
+            raise FileError(f"{self.path} is not a recording: it is not an SQLite file.") from None
         if not pages:
-            raise FileError(f"{self.path} is not a recording: it is not an SQLite file.")
+            raise FileError(f"{self.path} is not a recording: it is empty.")
         if program != APPLICATION_ID:
             raise FileError(f"{self.path} is not a recording: it is another program's database.")
         if version > FORMAT:
@@ -114,9 +112,3 @@ class Reader:
 
     def _damaged(self, cause: object) -> FileError:
         return FileError(f"{self.path} is damaged ({cause}). Use another copy of it.")
-
-
-def uri_of(path: PurePath) -> str:
-    """SQLite refuses a host, so a Windows share, as any mapped drive is, goes in the path."""
-    name = path.as_posix()
-    return f"file://{'/' * (not name.startswith('/'))}{quote(os.fsencode(name), '/:')}"

@@ -25,7 +25,7 @@ TABLES = {
     "answers": "frame INTEGER, time REAL, json TEXT",
 }
 
-BUTTONS = ("primary", "secondary", "stick", "menu")
+BUTTONS = ("primary", "secondary", "stick", "menu")  # as they were when the format was fixed
 FLAG = "0 or 1"
 
 

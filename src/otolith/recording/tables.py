@@ -57,7 +57,9 @@ class Recording:
     def controls(self) -> "DataFrame":
         """The keys, the mouse and the gamepad, on each frame on which one of them changed."""
         rows, state = [], dict[str, Any]()
-        changed = self._file.query("SELECT frame, changes FROM frames WHERE changes NOT NULL")
+        changed = self._file.query(
+            "SELECT frame, changes FROM frames WHERE changes NOT NULL ORDER BY frame"
+        )
         with self._file.blaming_the_file():
             for frame, text in changed:
                 changes = json.loads(text)
@@ -104,14 +106,12 @@ class Recording:
 
     def _media(self, numbers: NDArray[np.int64]) -> NDArray[np.object_]:
         rows = self._file.query(
-            "SELECT frame, json_array_length(changes, '$.eyes') AS eyes FROM frames "
-            "WHERE frame <= ? AND eyes NOT NULL ORDER BY frame",
-            int(numbers.max(initial=-1)),
+            "SELECT frame, changes FROM frames WHERE instr(changes, ?) ORDER BY frame", '"eyes":'
         )
         with self._file.blaming_the_file():
-            starts, eyes = np.array(rows, np.int64).reshape(-1, 2).T
-            media = np.array(["flat", "vr"], object)[(eyes == 2).astype(int)]
-            return np.array(media[np.searchsorted(starts, numbers, "right") - 1], object)
+            starts = [frame for frame, _ in rows]
+            media = ["vr" if len(json.loads(text)["eyes"]) == 2 else "flat" for _, text in rows]
+            return np.array(media, object)[np.searchsorted(starts, numbers, "right") - 1]
 
     def _numbers(self, blobs: list[bytes], kind: str, names: list[str]) -> "DataFrame":
         with self._file.blaming_the_file():
