@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -48,7 +49,13 @@ def write(path: Path, values: Mapping[str, Any]) -> None:
 def replace(path: Path, content: bytes, mode: int = 0o666) -> None:
     """Replace a file whole, so that a crash cannot leave half of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{os.getpid()}.tmp")
-    draft.touch(mode)
-    draft.write_bytes(content)
-    draft.replace(path)
+    draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}.tmp")
+    try:
+        draft.touch(mode, exist_ok=False)
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())  # or a loss of power could keep the new name and not this
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

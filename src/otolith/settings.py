@@ -25,11 +25,12 @@ class Setting(Generic[T]):
 class Settings:
     """A subclass lists its values as `Setting`s. A misspelt name is an error."""
 
-    _settings: ClassVar[dict[str, Setting[Any]]]
+    _settings: ClassVar[dict[str, Setting[Any]]] = {}
     _revision = 0
 
     def __init_subclass__(cls) -> None:
-        cls._settings = {name: it for name, it in vars(cls).items() if isinstance(it, Setting)}
+        own = {name: it for name, it in vars(cls).items() if isinstance(it, Setting)}
+        cls._settings = cls._settings | own
 
     def __init__(self, **values: object) -> None:
         for name, setting in self._settings.items():

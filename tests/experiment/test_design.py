@@ -29,6 +29,7 @@ def test_the_sickness_scales_give_the_published_scores():
     [
         'size,word,lit\n1.5,"a, b",true\n2,007,\n',
         "\ufeffPlan;;\r\n;;\r\nsize;word;lit;\r\n1,5;a, b;WAHR;\r\n;;\r\n2,00;007\r\n",
+        'size,word,lit\n----,---,:---:\n1.5,"a, b",true\n2,007,\n',
         "size\tword\tlit\n1.50\ta, b\tTRUE\n2\t007\t",
         "```csv\nsize;word;lit\n\uff11,5;a, b;true\n2;007\n```\n",
     ],
@@ -41,10 +42,19 @@ def test_a_table_gives_one_design_however_it_was_saved(tmp_path, text):
     ]
 
 
+def test_a_design_in_signs_keeps_its_row_of_minuses(tmp_path):
+    (path := tmp_path / "plan.csv").write_text("a,b\n-,-\n+,-\n")
+    assert read_trials(path) == [{"a": "-", "b": "-"}, {"a": "+", "b": "-"}]
+
+
 @pytest.mark.parametrize(
-    "text", ['a,b\n"1,500",2', "a;b\n1.500;0,5", "a,b\n1,2,3", "a,b\n#N/A,1", "a,b\n,cm\nx,1"]
+    "text",
+    [
+        *('a,b\n"1,500",2', "a;b\n1.500;0,5", "a,b\n1,2,3", "a,b\n#N/A,1"),
+        *("a,b\n,cm\nx,1", "a,b\n,cm\nx,1\ny,", "a,b\n-,-\nx,1", "a,b\n\u2013,\nx,y"),
+    ],
 )
 def test_a_doubtful_row_is_refused_by_its_line(tmp_path, text):
-    (path := tmp_path / "plan.csv").write_text(text)
+    (path := tmp_path / "plan.csv").write_text(text, "utf-8")
     with pytest.raises(ot.FileError, match="line 2"):
         read_trials(path)

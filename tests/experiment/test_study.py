@@ -77,3 +77,45 @@ def test_the_example_is_run_by_a_scripted_user_and_analysed(tmp_path, monkeypatc
     answers = read_results("distance-data", "answers")
     assert (answers.fms[0], answers.total_score[1]) == (2, 100)
     assert subprocess.check_output([sys.executable, EXAMPLE], text=True).count("0.5") == 6
+
+
+def run(folder, procedure):
+    app = ot.App(seed=0)
+    app.task(procedure(app, Study(app, folder, 1)))
+    with app.start(ot.Headless(render=False)) as device:
+        User(app, device).wait(2)
+
+
+def test_leaving_the_loop_and_coming_back_repeats_no_trial(tmp_path):
+    async def procedure(app, study):
+        study.add_block(factorial(x=range(3)))
+        await next(study.trials()).finish()
+        for trial in study.trials():
+            with pytest.raises(TypeError, match="cannot be recorded"):
+                await trial.finish(result=object())
+            await trial.finish()
+
+    run(tmp_path, procedure)
+    assert read_results(tmp_path).trial.tolist() == [1, 2, 3]
+
+
+def test_a_study_that_adds_its_blocks_as_it_goes_resumes(tmp_path):
+    async def procedure(app, study):
+        for block in range(3):
+            study.add_block([{"level": block}])
+            for trial in study.trials():
+                await trial.finish()
+                if block == 1:
+                    return
+
+    run(tmp_path, procedure)
+    (tmp_path / "1.run2.sqlite").touch()  # it was killed as it began
+    run(tmp_path, procedure)
+    assert read_results(tmp_path)[["run", "level"]].to_numpy().tolist() == [[1, 0], [1, 1], [3, 2]]
+
+
+def test_what_would_lose_data_is_refused(app, tmp_path):
+    with pytest.raises(ValueError, match="a column 'run'"):
+        Study(app, tmp_path, 1).add_block([{"run": 7}])
+    with app.start(ot.Headless(render=False)), pytest.raises(RuntimeError, match="before the app"):
+        Study(app, tmp_path, 2)

@@ -139,6 +139,40 @@ def test_an_interrupted_transition_still_does_its_action_once(start):
     assert (done, first.done) == ([1, 2], True)
 
 
+@pytest.mark.parametrize("inner", ["cut", "fade"])
+def test_a_teleport_in_the_dark_of_a_fade_leaves_the_view_to_open_slowly(start, inner):
+    walker = start()
+    walker.player.transition(lambda: walker.player.teleport((9, 0, 0), transition=inner))
+    places, darkness = np.transpose(
+        [(walker.wait(), walker.head.x, walker.player.darkness)[1:] for _ in range(90)]
+    )
+    assert (darkness[np.argmax(places == 9)], darkness[-1]) == (1, 0)
+    assert np.abs(np.diff(darkness)).max() < 0.06
+
+
+def test_a_transition_that_an_interrupted_one_begins_is_not_lost(start):
+    walker, done = start(), []
+    walker.player.transition(lambda: walker.player.transition(lambda: done.append(1)))
+    walker.player.transition(lambda: done.append(2))
+    walker.wait(1)
+    assert done == [1, 2]
+
+
+def test_a_subclass_keeps_the_settings():
+    class Mine(ot.Comfort):
+        pass
+
+    assert Mine(speed=2).as_dict() == ot.Comfort(speed=2).as_dict()
+
+
+def test_a_save_that_fails_leaves_the_old_file_and_no_draft(monkeypatch):
+    path = ot.Profile(height=1.8).save()
+    monkeypatch.setattr("os.fsync", lambda file: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        ot.Profile(height=1.5).save()
+    assert (ot.Profile.load().height, list(path.parent.iterdir())) == (1.8, [path])
+
+
 def test_the_intensity_scales_the_scenes_effects_at_once(app, start):
     walker = start()
     app.comfort.intensity = 0.2

@@ -239,3 +239,20 @@ def test_a_ride_that_loops_never_spins_the_view(app, start, pitch, roll, heading
         walker.wait()
         assert app._simulation.motion.turn_rate == pytest.approx(0, abs=1e-3)
     assert app.player.head.rotation.heading == pytest.approx(heading)
+
+
+def test_the_torso_follows_a_turn_that_was_made_with_the_stick_at_rest(start):
+    walker = start(move="smooth", steer="torso")
+    for yaw in range(0, 271, 10):
+        walker.jump(0, 1.6, 0, yaw=yaw)
+    path = walker.push((0, 1), 0.1)
+    assert ot.Quat.facing(path[-1] - path[0]).heading == pytest.approx(270 - 60 - 360)
+
+
+def test_a_limit_stays_when_another_is_set(scene, start):
+    block(scene, (-5, 0, -9), (5, 0.5, -1))
+    walker = start(move="smooth")
+    walker.player.limit(step_height=0.6)
+    walker.player.limit(slope=30)
+    walker.push((0, 1), 1.5)
+    assert walker.player.feet.y == pytest.approx(0.5)

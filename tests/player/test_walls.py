@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import otolith as ot
+from otolith.headset import Spectator
 from tests.walker import as_triangles, block, thin_wall
 
 RADIUS = 0.12
@@ -216,3 +217,17 @@ def test_a_fresher_pose_changes_only_the_view_and_passes_no_wall(scene, start, l
     assert walker.player.head == ot.Pose((0, 1.6, -0.7))
     assert views[-1].world_from_head.position == pytest.approx((0, 1.6, seen), abs=1e-6)
     assert views[-1].world_from_head.rotation.heading == pytest.approx(5)
+
+
+def test_the_third_person_camera_stays_in_front_of_a_wall_and_eases_back(app, scene, start):
+    wall, spectator = block(scene, (-5, 0, 1), (5, 5, 2)), Spectator(camera="third")
+    walker, places = start(), []
+    for frame in range(270):
+        if frame == 5:
+            wall.remove()
+        walker.wait()
+        view = spectator.follow(app._simulation.motion.view(None), frame / 90, (16, 9))
+        places.append(view.world_from_head.position.z)
+    assert places[:5] == pytest.approx([0.85] * 5)
+    assert np.diff(places).max() < 0.1
+    assert places[-1] == pytest.approx(2.5 * np.cos(np.radians(15)), abs=0.01)

@@ -85,3 +85,10 @@ def test_a_bad_vector_is_refused_by_name(value):
 def test_a_bad_rotation_is_refused_with_a_hint(value, hint):
     with pytest.raises(ValueError, match=hint):
         quat(value)
+
+
+def test_another_engines_way_to_move_a_point_is_told_the_right_one():
+    with pytest.raises(TypeError, match=r"rotation\.apply"):
+        ot.Quat() * ot.Vec3(1, 2, 3)
+    with pytest.raises(TypeError, match=r"pose\.apply"):
+        ot.Pose() @ ot.Vec3(1, 2, 3)

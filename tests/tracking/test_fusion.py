@@ -1,4 +1,6 @@
 import math
+import subprocess
+import sys
 from itertools import pairwise
 
 import numpy as np
@@ -250,3 +252,17 @@ def test_mistakes_in_a_call_are_named():
         Fusion().imu(0, (1, 2), ZERO)
     with pytest.raises(TypeError, match=r"ot\.Pose"):
         Fusion().optical(0, (1, 2, 3))
+
+
+def test_importing_it_loads_its_kernels_and_an_app_alone_loads_none():
+    script = """
+import sys, otolith
+otolith.App()
+assert not any(name.endswith((".fusion", ".prediction")) for name in sys.modules)
+from otolith.tracking import Fusion
+from otolith.tracking.fusion import history, inertial
+from otolith.tracking.prediction import learning
+kernels = history.add_imu, history.add_sighting, history.pose_at, inertial.begin
+assert all(len(it.signatures) == 1 for it in (*kernels, learning.add_pose, learning.pose_at))
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

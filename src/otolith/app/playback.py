@@ -40,7 +40,9 @@ class Playback:
         state = state_in(self._packer.numbers(frame.inputs, frame.time, frame.dt))
         if state != recorded.state:
             values = zip(STATE.units, state, recorded.state, strict=True)
-            return next(f"{it} is {now!r}, and was {then!r}" for it, now, then in values if now != then)
+            return next(
+                f"{it} is {now!r}, and was {then!r}" for it, now, then in values if now != then
+            )
         if self._digest.take() != recorded.digest:
             return "the app's nodes are not as they were"
         return None

@@ -3,8 +3,8 @@
 import numpy as np
 
 from otolith.audit.trace import FRAME, Detail, Floats, Trace, check, in_room
+from otolith.spatial.arrays import rotate
 from otolith.tracking import Motion, Track
-from otolith.tracking.motion.rotations import rotate
 
 
 def from_motion(motion: Motion, name: str) -> Trace:

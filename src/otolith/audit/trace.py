@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from otolith.errors import FileError
 from otolith.inputs import Gamepad, Inputs, Mouse
-from otolith.tracking.motion.rotations import multiply, rotate
+from otolith.spatial.arrays import multiply, rotate
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Flags: TypeAlias = NDArray[np.bool_]

@@ -21,8 +21,7 @@ from otolith.creatures.arithmetic import (
 )
 from otolith.creatures.pool import Bounds, headroom, inside
 from otolith.jit import routine
-from otolith.spatial.kernels import V3, add, dot, times
-from otolith.tracking.vectors import length
+from otolith.spatial.kernels import V3, add, dot, length, times
 
 AGENT = np.dtype(
     [

@@ -75,28 +75,20 @@ class Likert:
         )
         try:
             assert app.frame
-            position, rotation = app.frame.inputs.head.pose
-            facing = ot.Pose(position, ot.Quat.from_euler(rotation.heading))
-            panel.pose = facing @ ot.Pose((0, 0.25, -1.5))
+            panel.pose = app.frame.inputs.head.pose.upright() @ ot.Pose((0, 0.25, -1.5))
             if self.prompt:
                 panel.label(self.prompt, color="#9aa4b2")
             question, choice = panel.label("", size=1.3), self._add_scale(panel)
             foot = panel.columns()
-            back, count, onward = (
-                foot.button("Back"),
-                foot.label("", align="center"),
-                foot.button("Next"),
-            )
+            back, count = foot.button("Back"), foot.label("", align="center")
+            onward = foot.button("Next")
             choice.on_change(lambda _: setattr(onward, "enabled", True))
             earlier = None
             while len(answers) < len(wordings):
                 question.text = wordings[len(answers)]
                 count.text = f"{len(answers) + 1} / {len(wordings)}"
-                choice.value, onward.enabled, back.enabled = (
-                    earlier,
-                    earlier is not None,
-                    bool(answers),
-                )
+                choice.value = earlier
+                onward.enabled, back.enabled = earlier is not None, bool(answers)
                 if await app.wait.answer(back, onward) == back.text:
                     earlier = answers.pop()
                 else:

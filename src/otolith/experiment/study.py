@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 import otolith as ot
 from otolith.experiment.design import latin_square, shuffled
 from otolith.experiment.questionnaires import Likert, Scores
-from otolith.experiment.trial import OWN_COLUMNS, Trial, save
+from otolith.experiment.trial import EVERY_ROW_HAS, OWN_COLUMNS, Trial, save
 from otolith.recording.reader import Reader
 from otolith.recording.tables import data_frame
 from otolith.recording.values import to_json
@@ -32,6 +32,8 @@ class Study:
     def __init__(
         self, app: ot.App, folder: str | os.PathLike[str], participant: int | str, *, seed: int = 0
     ) -> None:
+        if app._session:
+            raise RuntimeError("make the Study before the app starts, or it would not be recorded")
         self._app, self.participant, self._seed = app, str(participant), seed
         if not _RUN.fullmatch(f"{participant}.run1.sqlite"):
             raise ValueError(
@@ -53,7 +55,7 @@ class Study:
             "trials": [row for file in earlier for row in file.records("trials")],
             "answers": [row for file in earlier for row in file.records("answers")],
         }
-        self._finished: set[int] = set()
+        self._started: dict[int, Trial] = {}
 
     def counterbalanced(self, conditions: Sequence[T]) -> list[T]:
         """This participant's row of a balanced Latin square, by the number that ends their name."""
@@ -77,6 +79,8 @@ class Study:
             raise ValueError(f"there is already a block {name!r}")
         if hasattr(conditions, "to_dict"):
             conditions = conditions.to_dict("records")
+        if isinstance(conditions, Mapping):
+            raise TypeError("expected a list of conditions. For each combination, use factorial()")
         trials = [{**condition, **shared} for condition in conditions] * repeats
         if not trials:
             raise ValueError("a block needs at least one condition, and one repeat")
@@ -94,16 +98,19 @@ class Study:
     def trials(self, block: str | None = None) -> Iterator[Trial]:
         """Start in turn each trial, of the study or of one block, that has not been finished."""
         one_of(block, "block", (None, *self.blocks))
-        for row in self._earlier["trials"]:
-            self._check_against_plan(row)
-            self._finished.add(row["trial"])
+        earlier = {row["trial"]: row for row in self._earlier["trials"]}
+        for number, planned in enumerate(self.plan, 1):
+            if number in earlier:
+                self._check(earlier[number], *planned)
         for number, (name, factors) in enumerate(self.plan, 1):
-            if number not in self._finished and block in (None, name):
-                labels = {"participant": self.participant, "block": name, "trial": number}
-                yield (trial := Trial(self._app, labels, factors))
-                if not trial.finished:
-                    raise RuntimeError(f"end trial {number} with `await trial.finish(...)`")
-                self._finished.add(number)
+            started = self._started.get(number)
+            if number in earlier or (started and started.finished) or block not in (None, name):
+                continue
+            labels = {"participant": self.participant, "block": name, "trial": number}
+            self._started[number] = trial = Trial(self._app, labels, factors)
+            yield trial
+            if not trial.finished:
+                raise RuntimeError(f"end trial {number} with `await trial.finish(...)`")
 
     async def ask(self, questionnaire: Likert, occasion: str | None = None) -> Scores:
         """Ask inside VR, and save the answers and scores. On an `occasion` that an earlier run
@@ -113,7 +120,7 @@ class Study:
             "questionnaire": questionnaire.name,
             "occasion": occasion,
         }
-        if taken := questionnaire.items.keys() & {"frame", "time", "medium", *labels}:
+        if taken := questionnaire.items.keys() & {*EVERY_ROW_HAS, *labels}:
             raise ValueError(f"every row has a column {min(taken)!r}. Rename that item")
         for row in self._earlier["answers"]:
             if occasion is not None and labels.items() <= row.items():
@@ -135,14 +142,12 @@ class Study:
             )
         return notes
 
-    def _check_against_plan(self, row: dict[str, Any]) -> None:
-        number = row["trial"]
-        block, factors = self.plan[number - 1] if number <= len(self.plan) else (None, {})
+    def _check(self, row: dict[str, Any], block: str, factors: dict[str, Any]) -> None:
         saved = {name: row.get(name) for name in factors}
         if block != row["block"] or to_json(saved) != to_json(factors):
             raise ot.FileError(
-                f"Participant {self.participant} did a different trial {number} from the one now "
-                "planned. Restore the design and its seed, or use another folder."
+                f"Participant {self.participant} did a different trial {row['trial']} from the one "
+                "now planned. Restore the design and its seed, or use another folder."
             )
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ _FORMATTED = re.compile(
     r"[-+]?\d{1,3}([,.'\s]\d{3})+([.,]\d+)?|\(\d+[.,]\d+\)|[\d.,]+-|#[A-Z/0]+[!?]|#N/A"
 )
 _UNIT = re.compile(r"\(.+\)|\[.+]|(c?m|mm|m?s|sec|deg|degrees|rad|hz|db|kg|px|°|%)(/s)?", re.I)
+_DASH = re.compile("[-\\u2013\\u2014\\u2212]{1,2}")
+_RULE = re.compile(":?(-{3,}|={3,}):?")
 _PLAIN = str.maketrans("−０１２３４５６７８９．", "-0123456789.")  # noqa: RUF001
 _WORDS = {"": None, "true": True, "false": False, "wahr": True, "falsch": False}
 
@@ -44,12 +47,11 @@ def read_trials(path: str | os.PathLike[str]) -> list[dict[str, Any]]:
                 f"{path}, line {header_line}: {name!r} cannot name a column. "
                 "The first row must give each column a name of its own."
             )
-    for first, *others in zip(*(row for _, row in rows), strict=False):
-        if _UNIT.fullmatch(first) and others and all(map(_NUMBER.fullmatch, others)):
-            raise FileError(
-                f"{path}, line {rows[0][0]}: {first!r} looks like a unit, and not a trial. "
-                "Delete that row."
-            )
+    if unit := _unit_in([row for _, row in rows]):
+        raise FileError(
+            f"{path}, line {rows[0][0]}: {unit!r} looks like a unit, and not a trial. "
+            "Delete that row."
+        )
     numbers = "".join(cell for _, row in rows for cell in row if _NUMBER.fullmatch(cell))
     # The marks that may be separating thousands, which make 1,500 or 1.500 ambiguous.
     grouping = "," * ("." in numbers or delimiter != ";") + "." * ("," in numbers)
@@ -62,12 +64,27 @@ def read_trials(path: str | os.PathLike[str]) -> list[dict[str, Any]]:
     return trials
 
 
+def _unit_in(rows: list[list[str]]) -> str | None:
+    """From the first row, if it seems to hold units. A dash is for a column that has none, unless
+    the design itself is written in signs."""
+    first, *others = rows
+    for top, *below in zip_longest(*rows, fillvalue=""):
+        if _UNIT.fullmatch(top) and any(below) and all(map(_NUMBER.fullmatch, filter(None, below))):
+            return str(top)
+    has_signs = any(cell == "+" or _DASH.fullmatch(cell) for row in others for cell in row)
+    dashes = [_DASH.fullmatch(cell) for cell in first if cell]
+    return "-" if others and all(dashes) and not has_signs else None
+
+
 def _rows(text: str, delimiter: str) -> Rows:
-    """Numbered by line, and with no empty cells at the end. A Markdown fence is an empty row."""
+    """Numbered by line, and with no empty cells at the end. A rule or a Markdown fence is an empty
+    row."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
     for _, row in rows:
-        while row and (not row[-1] or row[0].startswith("```")):
+        if row and (row[0].startswith("```") or all(map(_RULE.fullmatch, filter(None, row)))):
+            row.clear()
+        while row and not row[-1]:
             row.pop()
     return rows
 

@@ -4,21 +4,13 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 import otolith as ot
+from otolith.recording.values import to_json
 
 SAVING = 0.2
 """The app's seconds that saving a row takes. It is fixed, so that a replay keeps in step whatever
 the disk does, and long enough that no frame waits for one."""
-OWN_COLUMNS = (
-    "frame",
-    "time",
-    "participant",
-    "block",
-    "trial",
-    "start",
-    "end",
-    "interrupted",
-    "medium",
-)
+EVERY_ROW_HAS = ("run", "simulated", "frame", "time", "participant", "medium")
+OWN_COLUMNS = (*EVERY_ROW_HAS, "block", "trial", "start", "end", "interrupted")
 
 
 class Trial:
@@ -65,6 +57,7 @@ class Trial:
         onsets = {f"{stimulus}_onset": time for stimulus, time in self._onsets.items()}
         if taken := results.keys() & {*OWN_COLUMNS, *self.factors, *onsets}:
             raise ValueError(f"the trial already has a column {min(taken)!r}. Choose another name")
+        to_json(results)  # refused now, the trial can still be finished
         self._watch(self._now)
         self._app.remove_update(self._watch)
         course = {

@@ -1,11 +1,12 @@
 """What an eye sees, and from where."""
 
 import math
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 import msgspec
 
-from otolith.spatial import ORIGIN, Pose
+from otolith.spatial import ORIGIN, Pose, Vec3
 
 NEAR = 0.03
 """The near plane's distance from the eye, in real metres. There is no far plane."""
@@ -37,7 +38,7 @@ def flat_eye(degrees: float, size: tuple[int, int]) -> tuple[Eye, ...]:
     return (Eye(ORIGIN, Fov(-across, across, -up, up)),)
 
 
-class View(msgspec.Struct, frozen=True, gc=False):
+class View(msgspec.Struct, frozen=True):
     """All that a device needs, besides the scene, to show a frame."""
 
     world_from_head: Pose
@@ -49,3 +50,5 @@ class View(msgspec.Struct, frozen=True, gc=False):
     """A second place for the head, and the share of the picture that is seen from there."""
     spectator: Literal["first", "third"] | None = None
     """Set when this is an onlooker's camera, in the first or third person, and not the wearer."""
+    free_share: Callable[[Vec3, Vec3, float], float] | None = None
+    """How much of the line between two points is clear of walls, by a margin."""

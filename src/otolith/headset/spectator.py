@@ -11,6 +11,7 @@ _LAG = 0.3  # seconds
 _CUT = 1.0  # real metres, beyond which the head has been teleported
 _LOOKING_DOWN = -15.0
 _BELOW_EYES = 0.35
+_FROM_WALLS = 0.15  # real metres, which hold the near plane at the widest view
 
 
 class Spectator(Settings):
@@ -22,7 +23,7 @@ class Spectator(Settings):
     fov = Setting(60.0, partial(number, low=10, high=120))
 
     _place, _yaw, _pitch = ZERO, 0.0, 0.0
-    _time = -math.inf
+    _time, _out = -math.inf, 1.0
 
     def follow(self, view: View, time: float, size: tuple[int, int]) -> View:
         """The onlookers' view, at a time in seconds, for a picture of some size."""
@@ -38,5 +39,9 @@ class Spectator(Settings):
         else:
             chest = self._place - UP * (_BELOW_EYES * view.scale)
             pivot = Pose(chest, Quat.from_euler(self._yaw, _LOOKING_DOWN))
-            pose = pivot @ Pose((0, 0, self.distance * view.scale))
+            wanted = pivot.apply((0.0, 0.0, self.distance * view.scale))
+            margin = _FROM_WALLS * view.scale
+            free = view.free_share(place, wanted, margin) if view.free_share else 1.0
+            self._out = min(free, self._out + share * (free - self._out))  # in at once, out slowly
+            pose = Pose(place.lerp(wanted, self._out), pivot.rotation)
         return View(pose, view.scale, flat_eye(self.fov, size), spectator=self.camera)

@@ -17,7 +17,7 @@ class Hand(msgspec.Struct, frozen=True, gc=False):
     """A hand that is lost keeps its last pose, marked as not valid."""
 
     pose: Pose = ORIGIN
-    """The grip: where a held thing belongs."""
+    """The grip: where a held thing belongs. Its -Z runs through the fist towards the thumb."""
     aim: Pose = ORIGIN
     """The pointing ray, along -Z."""
     position_valid: bool = False

@@ -1,5 +1,7 @@
 """The joints of a tracked hand."""
 
+from itertools import pairwise
+
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,7 +20,8 @@ JOINTS = (
 
 
 class HandJoints(msgspec.Struct, frozen=True, gc=False):
-    """`joints["index-finger-tip"]` is a pose in the room, with -Z along the bone to the tip."""
+    """`joints["index-finger-tip"]` is a pose in the room, with -Z along the bone to the tip, and
+    +Y out of the back of the hand."""
 
     packed: bytes
 
@@ -51,7 +54,6 @@ class HandJoints(msgspec.Struct, frozen=True, gc=False):
         """
         inward = -1.0 if one_of(side, "side", ("left", "right")) == "right" else 1.0
         curls = _CURLS[one_of(shape, "shape", _CURLS)]
-        points = [Vec3(0.0, 0.0, 0.06)]
         fingers = [
             _finger(Vec3(0.0, height, 0.04), Quat(), lengths, -inward * curl)
             for (height, lengths), curl in zip(_FINGERS, curls[1:], strict=True)
@@ -62,20 +64,13 @@ class HandJoints(msgspec.Struct, frozen=True, gc=False):
             thumb = [
                 thumb[0].lerp(fingers[0][-1] + (0, 0.01, 0), share) for share in (0, 0.4, 0.7, 1)
             ]
-        points += [*thumb, *(point for finger in fingers for point in finger)]
-        rows = []
-        for name, point, before, after in zip(
-            JOINTS, points, [points[0], *points[:-1]], [*points[1:], points[0]], strict=True
-        ):
-            along = (
-                FORWARD
-                if name == "wrist"
-                else point - before
-                if name.endswith("tip")
-                else after - point
-            )
-            position, rotation = grip @ Pose(point, Quat.facing(along))
-            rows.append((*rotation, *position, 0.018 if name == "wrist" else 0.009))
+        back = Quat.from_euler(roll=90 * inward)
+        poses = [Pose((0.0, 0.0, 0.06), back)]
+        for points in thumb, *fingers:
+            bones = [Quat.facing(end - start) * back for start, end in pairwise(points)]
+            poses += map(Pose, points, [*bones, bones[-1]])
+        rows = [(*rotation, *position, 0.009) for position, rotation in map(grip.__matmul__, poses)]
+        rows[0] = (*rows[0][:-1], 0.018)
         return cls.from_array(rows)
 
 

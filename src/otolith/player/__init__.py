@@ -6,5 +6,6 @@ from otolith.player.hand import PlayerHand
 from otolith.player.motion import PlayerMotion
 from otolith.player.player import Player
 from otolith.player.transitions import Transition
+from otolith.player.veils import openness
 
-__all__ = ["Bump", "Comfort", "Player", "PlayerHand", "PlayerMotion", "Transition"]
+__all__ = ["Bump", "Comfort", "Player", "PlayerHand", "PlayerMotion", "Transition", "openness"]

@@ -34,11 +34,8 @@ def move_stick(inputs: Inputs) -> Stick:
 
 
 def _beyond_dead_zone(amount: float) -> float:
-    return (
-        math.copysign(min((abs(amount) - _DEAD_ZONE) / (1 - _DEAD_ZONE), 1.0), amount)
-        if abs(amount) > _DEAD_ZONE
-        else 0.0
-    )
+    share = (abs(amount) - _DEAD_ZONE) / (1 - _DEAD_ZONE)
+    return math.copysign(min(share, 1.0), amount) if share > 0 else 0.0
 
 
 class Turning:
@@ -81,11 +78,8 @@ class Steering:
         push = _beyond_dead_zone(math.hypot(right, forward))
         if gait == "walk":
             facing, climb = Quat.from_euler(facing.heading), 0.0
-        wanted = facing.apply((right, 0.0, -forward)).normalized() * push + (
-            0.0,
-            _beyond_dead_zone(climb),
-            0.0,
-        )
+        along = facing.apply((right, 0.0, -forward)).normalized() * push
+        wanted = along + (0.0, _beyond_dead_zone(climb), 0.0)
         wanted *= self._comfort.speed / max(wanted.length, 1.0)
         if gait == "swim":
             wanted = self.velocity.lerp(wanted * _SWIMMING_PACE, 1 - math.exp(-dt / _GLIDE))

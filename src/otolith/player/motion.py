@@ -11,7 +11,7 @@ from otolith.player.boundary import Boundary
 from otolith.player.comfort import Comfort
 from otolith.player.hand import PlayerHand
 from otolith.player.mover import Mover
-from otolith.player.ride import Ride
+from otolith.player.ride import Ride, Tow
 from otolith.player.rig import Rig
 from otolith.player.safety import SafePlaces
 from otolith.player.stance import Stance
@@ -150,8 +150,9 @@ class PlayerMotion:
         if self._anchored != self._placing:
             self.anchors.update()
         view = View(
-            self.head, rig.scale, self.stance.eyes, self.transitions.dissolve(self.stance.head)
-        )
+            self.head, rig.scale, self.stance.eyes, self.transitions.dissolve(self.stance.head),
+            None, self.body.around.free_share,
+        )  # fmt: skip
         self.stance.head = polled
         return view
 
@@ -190,6 +191,10 @@ class PlayerMotion:
         self.mover.teleporter.cancel()
         self.rig.home = self.stance.head.position.flat
         self.ride.board(self.stance.head.position.y)
+
+    def tow(self, world_from_room: Pose) -> None:
+        """For a device that plays another engine's log. It ends any ride of the app's own."""
+        self.ride = Tow(self.room_node(), world_from_room, self.rig, self.body)
 
     def dismount(self) -> None:
         if self.ride:
@@ -260,19 +265,15 @@ class PlayerMotion:
         return bool(moves)
 
     def _recentre_pressed(self, inputs: Inputs) -> bool:
-        was_held, self._recentre_held = (
-            self._recentre_held,
-            (
-                (
-                    "stick" in inputs.left.buttons
-                    and "stick" in inputs.right.buttons
-                    and max(map(abs, (*inputs.left.stick, *inputs.right.stick))) < 0.5
-                )
-                or "home" in inputs.keys
-                or bool(inputs.gamepad and "back" in inputs.gamepad.buttons)
-            ),
+        left, right, gamepad = inputs.left, inputs.right, inputs.gamepad
+        both_clicked = (
+            "stick" in left.buttons
+            and "stick" in right.buttons
+            and max(map(abs, (*left.stick, *right.stick))) < 0.5
         )
-        return self._recentre_held and not was_held
+        held = both_clicked or "home" in inputs.keys or bool(gamepad and "back" in gamepad.buttons)
+        was_held, self._recentre_held = self._recentre_held, held
+        return held and not was_held
 
     def _teleport_by_stick(self, point: Vec3) -> None:
         action = (

@@ -57,6 +57,8 @@ class Mover:
         (right, up), push = inputs.right.stick, 0.0
         if inputs.mouse or inputs.gamepad or self.aiming.active:
             push = self.aiming.update(inputs, self._comfort.aim, dt)
+        if self._comfort.steer == "torso":  # it follows the head while the sticks rest, too
+            self.torso(room_head, self._comfort.posture == "seated")
         stick = move_stick(inputs)
         asking = bool(push or right or up or stick[0] or stick[1])
         if not (asking or self._busy):

@@ -10,6 +10,7 @@ from otolith.player.boundary import Fence
 from otolith.player.motion import PlayerMotion
 from otolith.player.transitions import Transition
 from otolith.scene import Model, Node, Scene
+from otolith.signals import callback
 from otolith.spatial import Pose, Vec3, VectorLike, number, one_of, positive, vec3
 
 Kind = Literal["cut", "blink", "fade", "dissolve"]
@@ -108,9 +109,7 @@ class Player:
 
     @world_scale.setter
     def world_scale(self, scale: float) -> None:
-        self._motion.stance.world_scale = number(
-            positive(scale, "world_scale"), "world_scale", 1e-6, 1e9
-        )
+        self._motion.stance.world_scale = number(scale, "world_scale", 1e-6, 1e9)
         self._motion.refit()
         self.moved_by = _caller()
 
@@ -158,19 +157,24 @@ class Player:
     def limit(
         self,
         *,
-        step_height: float = 0.3,
-        slope: float = 45.0,
-        teleport_distance: float = 8.0,
+        step_height: float | None = None,
+        slope: float | None = None,
+        teleport_distance: float | None = None,
         teleport_where: Callable[[Vec3], bool] | None = None,
     ) -> None:
-        """Set what can be climbed, and where the stick may teleport to. Lengths are real metres."""
+        """Set what can be climbed, and where the stick may teleport to. Lengths are real metres.
+
+        They start as 0.3, 45°, 8 and anywhere. What is not given stays as it is.
+        """
         feet, teleporter = self._motion.body.feet, self._motion.mover.teleporter
-        feet.step_height, feet.max_slope, teleporter.reach, teleporter.allows = (
-            number(step_height, "step_height", 0.05, 1),
-            number(slope, "slope", 0, 65),
-            positive(teleport_distance, "teleport_distance"),
-            teleport_where,
-        )
+        if step_height is not None:
+            feet.step_height = number(step_height, "step_height", 0.05, 1)
+        if slope is not None:
+            feet.max_slope = number(slope, "slope", 0, 65)
+        if teleport_distance is not None:
+            teleporter.reach = positive(teleport_distance, "teleport_distance")
+        if teleport_where is not None:
+            teleporter.allows = callback(teleport_where)
 
     def teleport(
         self, floor_point: VectorLike, *, heading: float | None = None, transition: Kind = "cut"

@@ -53,5 +53,23 @@ class Ride:
         return Pose(position, Quat.from_euler(self._rig.yaw + 2 * math.degrees(math.atan2(y, w))))
 
 
+class Tow(Ride):
+    """A ride on which the room itself, and not a seat, is put at a pose."""
+
+    def __init__(self, room: Node, pose: Pose, rig: Rig, body: Body) -> None:
+        super().__init__(room, True, rig, body)
+        self._at = pose
+
+    def board(self, room_eyes: float) -> None:
+        self.follow()
+
+    def follow(self) -> None:
+        rig, body = self._rig, self._body
+        (rig.origin, rig.rotation), rig.yaw = self._at, self._at.rotation.heading
+        rig.cuts += 1  # whoever reads the poses has to tell a jump from motion
+        body.around.refresh()
+        body.sit_at(body.tracked)
+
+
 def _is_upright(rotation: Quat) -> bool:
     return rotation.apply(UP).y > 0.35

@@ -78,6 +78,15 @@ class Surroundings:
             start, (end - start).normalized(), start.distance(end)
         )
 
+    def free_share(self, start: Vec3, end: Vec3, margin: float) -> float:
+        """How much of a straight line can be gone, staying a margin from the wall that it meets."""
+        way, length = (end - start).normalized(), start.distance(end)
+        wall = self.solid_ray(start, way, length + 4 * margin) if length else None
+        if not wall:
+            return 1.0
+        free = start.distance(wall.point) - margin / max(abs(way.dot(wall.normal)), 0.25)
+        return min(max(free / length, 0.0), 1.0)
+
     def encloses(self, point: Vec3, scale: float) -> bool:
         """Whether a point is inside something solid.
 

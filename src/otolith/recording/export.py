@@ -49,7 +49,7 @@ def _write_csv(table: "DataFrame", path: Path) -> None:
         np.isinf(table[it]).any() for it in table if it not in worded
     )
     (table[:0] if is_plain else table).to_csv(
-        path, index=False, encoding="utf-8-sig", lineterminator="\r\n"
+        path, index=False, encoding="utf-8-sig", errors="backslashreplace", lineterminator="\r\n"
     )
     if is_plain:
         with path.open("ab") as file:

@@ -1,4 +1,4 @@
-"""Reading a recording with no more than SQLite. Nothing in the file is ever run."""
+"""Reading a recording without pandas. Nothing in the file is ever run."""
 
 import json
 import os
@@ -10,12 +10,16 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from otolith.errors import FileError
 from otolith.recording.database import connect, trouble
 from otolith.recording.packing import Changes, RecordedFrame, decode_changes, unpack_frame
 from otolith.recording.schema import APPLICATION_ID, FORMAT, TABLES, Row
 
 _IDENTITY = "SELECT * FROM pragma_application_id, pragma_user_version, pragma_page_count"
+_NUMBERS = "SELECT frame, numbers FROM frames WHERE frame > ? ORDER BY frame LIMIT 8192"
 _FRAMES = (
     "SELECT frame, numbers, changes, digest FROM frames WHERE frame > ? ORDER BY frame LIMIT 500"
 )
@@ -53,6 +57,22 @@ class Reader:
             values = json.loads(f"[{','.join(row[2] for row in rows)}]")
             pairs = zip(rows, values, strict=True)
             return [{"frame": row[0], "time": row[1], **own} for row, own in pairs]
+
+    def columns(self) -> Iterator[dict[str, NDArray[Any]]]:
+        """`frame` and the frames' numbers by name, in parts: ten hours are two gigabytes."""
+        last = -1
+        while rows := self.query(_NUMBERS, last):
+            last, blobs = rows[-1][0], [row[1] for row in rows]
+            with self.blaming_the_file():
+                table = np.frombuffer(b"".join(blobs), "<f8").reshape(len(rows), len(self.units))
+            frames = np.array([row[0] for row in rows], np.int64)
+            yield {"frame": frames, **dict(zip(self.units, table.T, strict=True))}
+
+    def changes(self) -> Iterator[tuple[int, Changes]]:
+        """For each frame that has any."""
+        rows = self.query("SELECT frame, changes FROM frames WHERE changes NOT NULL ORDER BY frame")
+        with self.blaming_the_file():
+            yield from ((frame, decode_changes(text)) for frame, text in rows)
 
     def frames(self) -> Iterator[RecordedFrame]:
         """A few at a time, so memory stays flat."""

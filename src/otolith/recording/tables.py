@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 TABLE_NAMES = ("frames", "controls", "joints", "nodes", "events", "logs", "trials", "answers")
+_CONTROLS = ("keys", "mouse", "gamepad")
 _POSE = ("x", "y", "z", "qx", "qy", "qz", "qw")
 
 
@@ -57,17 +59,10 @@ class Recording:
     def controls(self) -> "DataFrame":
         """The keys, the mouse and the gamepad, on each frame on which one of them changed."""
         rows, state = [], dict[str, Any]()
-        changed = self._file.query(
-            "SELECT frame, changes FROM frames WHERE changes NOT NULL ORDER BY frame"
-        )
-        with self._file.blaming_the_file():
-            for frame, text in changed:
-                changes = json.loads(text)
-                if news := {
-                    it: changes[it] for it in ("keys", "mouse", "gamepad") if it in changes
-                }:
-                    state |= news
-                    rows.append({"frame": frame, **_flattened(state)})
+        for frame, changes in self._file.changes():
+            if news := {name: it for name, it in changes.items() if name in _CONTROLS}:
+                state |= msgspec.to_builtins(news, order="deterministic")
+                rows.append({"frame": frame, **_flattened(state)})
         return data_frame(rows, "frame", "keys")
 
     @cached_property
@@ -137,7 +132,7 @@ def _flattened(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
             flat |= _flattened(value, f"{name}_")
         elif name in ("keys", "buttons"):
             flat[prefix + name] = " ".join(value)
-        elif isinstance(value, list):
+        elif isinstance(value, tuple):
             flat[f"{prefix}{name}_x"], flat[f"{prefix}{name}_y"] = value
         elif value is not None:
             flat[prefix + name] = value

@@ -15,8 +15,18 @@ def add(a: V3, b: V3) -> V3:
 
 
 @kernel
+def subtract(a: V3, b: V3) -> V3:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@kernel
 def times(a: V3, factor: float) -> V3:
     return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+@kernel
+def add_times(a: V3, b: V3, factor: float) -> V3:
+    return add(a, times(b, factor))
 
 
 @kernel
@@ -30,8 +40,13 @@ def cross(a: V3, b: V3) -> V3:
 
 
 @kernel
+def length(a: V3) -> float:
+    return math.sqrt(dot(a, a))
+
+
+@kernel
 def unit(a: V3) -> V3:
-    return times(a, 1.0 / math.sqrt(dot(a, a)))
+    return times(a, 1.0 / length(a))
 
 
 @kernel
@@ -50,6 +65,11 @@ def multiply(p: V4, q: V4) -> V4:
         w * c + x * b - y * a + z * d,
         w * d - x * a - y * b - z * c,
     )
+
+
+@kernel
+def inverse(q: V4) -> V4:
+    return -q[0], -q[1], -q[2], q[3]
 
 
 @kernel

@@ -29,6 +29,8 @@ class Pose(_Fields):
 
     def __matmul__(self, other: "Pose") -> "Pose":
         """`a_from_b @ b_from_c` is `a_from_c`."""
+        if not isinstance(other, Pose):
+            raise TypeError(f"@ joins two poses. For a point, use pose.apply(point), not {other!r}")
         return Pose(self.apply(other.position), self.rotation * other.rotation)
 
     def apply(self, point: VectorLike) -> Vec3:

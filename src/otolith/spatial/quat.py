@@ -45,7 +45,13 @@ class Quat(NamedTuple):
 
     def __mul__(self, other: VectorLike) -> "Quat":  # type: ignore[override]
         """`a_from_b * b_from_c` is `a_from_c`."""
-        (x, y, z, w), (a, b, c, d) = self, other
+        try:
+            (x, y, z, w), (a, b, c, d) = self, other
+        except (TypeError, ValueError):
+            raise TypeError(
+                f"a rotation is multiplied by another, not by {reprlib.repr(other)}. "
+                "To turn a vector, use rotation.apply(vector)."
+            ) from None
         return _new(
             Quat,
             (

@@ -177,7 +177,7 @@ class User:
             self.step()
 
     def _hand(self, side: str) -> ScriptedHand:
-        return {"left": self.device.left, "right": self.device.right}[side]
+        return self.device.left if one_of(side, "hand", _RESTING) == "left" else self.device.right
 
     def _pose_of(self, side: Side) -> ot.Pose:
         return self._hand(side).pose or self.device.head @ ot.Pose(_RESTING[side])
@@ -195,13 +195,10 @@ class User:
 
     def _carry(self, head: ot.Pose) -> None:
         """Move the head, and the hands with the body under it."""
-        before, after = (
-            ot.Pose(it.position, ot.Quat.from_euler(it.rotation.heading))
-            for it in (self.device.head, head)
-        )
+        step = head.upright() @ self.device.head.upright().inverse()
         self.device.head = head
         for hand in self.device.left, self.device.right:
-            hand.pose = hand.pose and after @ before.inverse() @ hand.pose
+            hand.pose = hand.pose and step @ hand.pose
 
     def _set(self, control: str, down: bool) -> None:
         owner, _, name = control.rpartition(".")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from otolith.inputs import Hand, HandJoints, Head, Inputs
 from otolith.spatial import Pose, Quat, Vec3, number, positive
-from otolith.tracking.motion.rotations import multiply, rotate
+from otolith.spatial.arrays import multiply, rotate
 
 REACH = 0.25
 """Metres a radian: noise also turns a pose, by 0.23° for each millimetre."""

@@ -4,7 +4,7 @@ import math
 from typing import Any, TypeAlias
 
 from otolith.jit import routine
-from otolith.spatial.kernels import V3, V4, add, dot, multiply, normalized, times
+from otolith.spatial.kernels import V3, V4, inverse, length, multiply, normalized, times
 
 Record: TypeAlias = Any
 """One element of a structured array. A kernel reads its fields as attributes."""
@@ -30,26 +30,6 @@ def put(array: Array, start: int, values: tuple[float, ...]) -> None:
 @routine
 def axis(index: int) -> V3:
     return 1.0 * (index == 0), 1.0 * (index == 1), 1.0 * (index == 2)
-
-
-@routine
-def add_times(a: V3, b: V3, factor: float) -> V3:
-    return add(a, times(b, factor))
-
-
-@routine
-def subtract(a: V3, b: V3) -> V3:
-    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
-
-
-@routine
-def length(a: V3) -> float:
-    return math.sqrt(dot(a, a))
-
-
-@routine
-def inverse(q: V4) -> V4:
-    return -q[0], -q[1], -q[2], q[3]
 
 
 @routine

@@ -13,7 +13,7 @@ from otolith.audit.measures.vection import Vection, change_of
 from otolith.audit.measures.vestibular import Conflict, conflict_of
 from otolith.audit.sight.sightings import Sightings
 from otolith.audit.trace import Control, Detail, Flags, Floats, Rows, Trace
-from otolith.tracking.motion.rotations import rotate
+from otolith.spatial.arrays import rotate
 
 DARK = 0.9
 """Nothing is seen of what happens behind more darkness than this."""

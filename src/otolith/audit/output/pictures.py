@@ -9,7 +9,7 @@ from otolith.audit.report import Report
 from otolith.audit.sight.field import COLUMNS, ROWS
 from otolith.audit.sight.sightings import FlowField
 from otolith.reports import COLORS
-from otolith.tracking.motion.rotations import rotate
+from otolith.spatial.arrays import rotate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,8 +8,7 @@ from otolith.creatures.dolphin.mind import CALLED
 from otolith.creatures.pool import Bounds, headroom, inside
 from otolith.creatures.shapes import Array
 from otolith.jit import routine
-from otolith.spatial.kernels import V3, add, dot, times
-from otolith.tracking.vectors import length
+from otolith.spatial.kernels import V3, add, dot, length, times
 
 # Metres. The trunk is taken as a line, which runs so far behind and ahead of the root.
 _BEHIND, _AHEAD = 1.5, 0.65

@@ -8,8 +8,7 @@ from otolith.creatures.dolphin.body import DROOP, JAW, LEFT_FLIPPER, RIGHT_FLIPP
 from otolith.creatures.dolphin.voice import KINDS, SECONDS
 from otolith.creatures.stroke import bent, put
 from otolith.jit import routine
-from otolith.spatial.kernels import V3
-from otolith.tracking.vectors import length
+from otolith.spatial.kernels import V3, length
 
 _ROLL_DRAWS = 30.0  # a second, whatever the frame rate
 _GLIDE_CYCLE = 6.0  # seconds

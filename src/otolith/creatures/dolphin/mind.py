@@ -9,8 +9,7 @@ from otolith.creatures import steering
 from otolith.creatures.arithmetic import along, between, clamp, store, vector, wrapped, yaw_of
 from otolith.creatures.pool import Bounds, inside
 from otolith.jit import routine
-from otolith.spatial.kernels import V3, add, dot, times
-from otolith.tracking.vectors import length
+from otolith.spatial.kernels import V3, add, dot, length, times
 
 ACTIVITIES = "roaming", "escorting", "visiting", "called", "leaving"
 ROAMING, ESCORTING, VISITING, CALLED, LEAVING = range(len(ACTIVITIES))

@@ -8,7 +8,7 @@ own bias. An undisturbed magnetic field points north.
 import math
 
 from otolith.jit import routine
-from otolith.spatial.kernels import V3, cross, dot, rotate, times
+from otolith.spatial.kernels import V3, add_times, cross, dot, length, rotate, subtract, times
 from otolith.tracking.fusion.inertial import BLIND_AFTER, approach
 from otolith.tracking.fusion.state import (
     ACCEL_BIAS,
@@ -22,18 +22,7 @@ from otolith.tracking.fusion.state import (
     row_of,
     variance_along,
 )
-from otolith.tracking.vectors import (
-    Array,
-    Record,
-    add_times,
-    axis,
-    get3,
-    get4,
-    length,
-    put,
-    subtract,
-    turned,
-)
+from otolith.tracking.vectors import Array, Record, axis, get3, get4, put, turned
 
 INTERVAL = 0.05
 

@@ -5,7 +5,19 @@ import math
 import numpy as np
 
 from otolith.jit import routine
-from otolith.spatial.kernels import V3, V4, add, cross, dot, rotate, times
+from otolith.spatial.kernels import (
+    V3,
+    V4,
+    add,
+    add_times,
+    cross,
+    dot,
+    inverse,
+    length,
+    rotate,
+    subtract,
+    times,
+)
 from otolith.tracking.fusion.inertial import ACCEL_BIAS_PRIOR, CLOCK_PRIOR
 from otolith.tracking.fusion.state import (
     ACCEL_BIAS,
@@ -20,20 +32,7 @@ from otolith.tracking.fusion.state import (
     observe,
     variance_along,
 )
-from otolith.tracking.vectors import (
-    Array,
-    Record,
-    add_times,
-    axis,
-    get3,
-    get4,
-    inverse,
-    length,
-    put,
-    subtract,
-    turn_between,
-    turned,
-)
+from otolith.tracking.vectors import Array, Record, axis, get3, get4, put, turn_between, turned
 
 # Pairs are for rotation (rad) and position (m), on each axis.
 FIRST_NOISE = (math.radians(0.5), 0.002)

@@ -9,6 +9,7 @@ from time import perf_counter
 
 import numpy as np
 
+from otolith.jit import announcing_compilation
 from otolith.spatial import Pose, Quat, Vec3, VectorLike, number, positive, vec3
 from otolith.spatial.kernels import V3
 from otolith.tracking.clocks import OTHER_CLOCK, Arrivals, Epoch, Stamps
@@ -18,9 +19,7 @@ from otolith.tracking.fusion.shown import COAST
 from otolith.tracking.fusion.state import ACCEL_BIAS, CLOCK, GYRO_BIAS
 from otolith.tracking.source import PoseSource, seconds, usable
 from otolith.tracking.tracker import Tracker
-from otolith.tracking.vectors import (
-    Record,
-)
+from otolith.tracking.vectors import Record
 
 LONGEST_STEP = 0.25
 """Seconds. The IMU is not integrated across a longer gap."""
@@ -69,7 +68,6 @@ class Fusion(PoseSource):
         self._means = self._states["mean"]
         self._states["gravity"][0] = gravity
         begin(self._states[0])
-        _compile(self._memory.copy())
 
     def imu(
         self, time: float, gyro: VectorLike, accel: VectorLike, mag: VectorLike | None = None
@@ -181,8 +179,12 @@ def _floats(value: VectorLike, what: str) -> V3:
         ) from None
 
 
-def _compile(scratch: Record) -> None:
-    """Call each kernel once, so that none compiles in the middle of a stream."""
+def _load_kernels() -> None:
+    scratch = Fusion()._memory
     add_imu(scratch, 0.0, 0.0, _NOTHING, _NOTHING, _NOTHING)
     add_sighting(scratch, 1.0, _NOTHING, (0.0, 0.0, 0.0, 1.0))
     pose_at(scratch, 0.0)
+
+
+with announcing_compilation():
+    _load_kernels()

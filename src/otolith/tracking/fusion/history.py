@@ -6,19 +6,14 @@ Step number n and the state at its end are in slot n % STEPS of their rings.
 import numpy as np
 
 from otolith.jit import kernel, routine
-from otolith.spatial.kernels import V3, V4
+from otolith.spatial.kernels import V3, V4, length
 from otolith.tracking.fusion.blind import aid, level
 from otolith.tracking.fusion.camera import marker_pose, sight
 from otolith.tracking.fusion.inertial import approach, propagate
 from otolith.tracking.fusion.shown import SHOWN, ease, hide_jump, shown_pose
 from otolith.tracking.fusion.state import CLOCK, SIGHTING, STATE, STEP
 from otolith.tracking.source import FARTHEST_AHEAD
-from otolith.tracking.vectors import (
-    Array,
-    Record,
-    length,
-    put,
-)
+from otolith.tracking.vectors import Array, Record, put
 
 SHORTEST_STEP = 0.0024
 """Faster samples are averaged into steps this long, which bounds the cost and the memory."""

@@ -5,7 +5,18 @@ import math
 import numpy as np
 
 from otolith.jit import kernel, routine
-from otolith.spatial.kernels import V3, V4, add, cross, dot, rotate, times
+from otolith.spatial.kernels import (
+    V3,
+    V4,
+    add,
+    add_times,
+    cross,
+    dot,
+    length,
+    rotate,
+    subtract,
+    times,
+)
 from otolith.tracking.fusion.state import (
     ACCEL_BIAS,
     ACCEL_MATRIX,
@@ -21,18 +32,7 @@ from otolith.tracking.fusion.state import (
     forget,
     loosen,
 )
-from otolith.tracking.vectors import (
-    Array,
-    Record,
-    add_times,
-    axis,
-    get3,
-    get4,
-    length,
-    put,
-    subtract,
-    turned,
-)
+from otolith.tracking.vectors import Array, Record, axis, get3, get4, put, turned
 
 # How far off an uncalibrated consumer IMU may be at the start.
 GYRO_BIAS_PRIOR = 0.02  # rad/s

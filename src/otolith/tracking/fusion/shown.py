@@ -5,20 +5,10 @@ import math
 import numpy as np
 
 from otolith.jit import routine
-from otolith.spatial.kernels import V3, V4, add, times
+from otolith.spatial.kernels import V3, V4, add, add_times, length, subtract, times
 from otolith.tracking.fusion.camera import marker_pose
 from otolith.tracking.fusion.state import VELOCITY
-from otolith.tracking.vectors import (
-    Array,
-    Record,
-    add_times,
-    get3,
-    length,
-    put,
-    subtract,
-    turn_between,
-    turned,
-)
+from otolith.tracking.vectors import Array, Record, get3, put, turn_between, turned
 
 SHOWN = np.dtype(
     [

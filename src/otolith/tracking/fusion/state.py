@@ -5,14 +5,7 @@ import numpy as np
 from otolith.jit import routine
 from otolith.spatial.kernels import V3
 from otolith.tracking.kalman import update
-from otolith.tracking.vectors import (
-    Array,
-    Record,
-    get3,
-    get4,
-    put,
-    turned,
-)
+from otolith.tracking.vectors import Array, Record, get3, get4, put, turned
 
 # Where each quantity starts in the mean and the covariance. The body's axes are the camera's
 # marker's; the matrices turn and scale the IMU's axes into them, less the identity.

@@ -6,9 +6,8 @@ import msgspec
 import numpy as np
 
 from otolith.errors import FileError
+from otolith.spatial.arrays import Floats, from_euler
 from otolith.tracking.motion.columns import part_named
-from otolith.tracking.motion.motion import Floats
-from otolith.tracking.motion.rotations import from_euler
 from otolith.tracking.motion.samples import Samples
 
 _TRIGGER, _GRIP = "1", "2"

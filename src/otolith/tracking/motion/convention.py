@@ -7,9 +7,18 @@ from types import MappingProxyType
 
 import numpy as np
 
-from otolith.spatial import FORWARD, IDENTITY, RIGHT, UP, VectorLike, one_of, positive, quat
-from otolith.tracking.motion.motion import Floats
-from otolith.tracking.motion.rotations import from_matrix, multiply, rotate
+from otolith.spatial import (
+    FORWARD,
+    IDENTITY,
+    RIGHT,
+    UP,
+    VectorLike,
+    one_of,
+    positive,
+    quat,
+    rotation_and_scale,
+)
+from otolith.spatial.arrays import Floats, multiply, rotate
 
 SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001}
@@ -58,8 +67,8 @@ class Convention:
         tilt = quat(self.tilt)
         # A mirror is minus a rotation, and the two minus signs of room @ R @ body.T cancel.
         mirror = np.sign(np.linalg.det(room))
-        rotations = multiply(multiply(from_matrix(mirror * room), tilt), rotations)
-        return rotate(tilt, positions) @ room.T, multiply(rotations, from_matrix(mirror * body.T))
+        before, after = (rotation_and_scale(mirror * it)[0] for it in (room, body.T))
+        return rotate(tilt, positions) @ room.T, multiply(multiply(before * tilt, rotations), after)
 
     def _bases(self) -> tuple[Floats, Floats]:
         return _basis(self.axes, "axes"), _basis(self.body_axes or self.axes, "body_axes")

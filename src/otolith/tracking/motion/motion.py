@@ -6,12 +6,10 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from otolith.inputs import NO_HAND, Hand, Head
 from otolith.spatial import Pose, Quat, Vec3
-
-Floats = NDArray[np.float64]
+from otolith.spatial.arrays import Floats
 
 GAP_STEPS = 4.0
 SHORTEST_GAP = 0.15

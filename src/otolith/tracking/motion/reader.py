@@ -8,11 +8,11 @@ import numpy as np
 
 from otolith.errors import FileError
 from otolith.spatial import UP, Quat, Vec3, number, one_of
+from otolith.spatial.arrays import Floats, multiply, rotate
 from otolith.tracking.motion.aframe import read_aframe
 from otolith.tracking.motion.convention import CONVENTIONS, Convention
 from otolith.tracking.motion.layouts import convention_of
-from otolith.tracking.motion.motion import Floats, Motion, Track
-from otolith.tracking.motion.rotations import multiply, rotate
+from otolith.tracking.motion.motion import Motion, Track
 from otolith.tracking.motion.samples import Samples, usable
 from otolith.tracking.motion.table import Table, read_text
 from otolith.tracking.motion.tabular import read_parts

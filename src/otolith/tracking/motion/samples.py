@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otolith.errors import FileError
-from otolith.tracking.motion.motion import Floats
+from otolith.spatial.arrays import Floats
 from otolith.tracking.source import FARTHEST
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from otolith.errors import FileError
+from otolith.spatial.arrays import Floats
 from otolith.tracking.motion.columns import Role, meaning, squash
-from otolith.tracking.motion.motion import Floats
 
 _DELIMITERS = ",;\t| "
 _HEADER_WITHIN = 100

@@ -5,10 +5,9 @@ from contextlib import suppress
 import numpy as np
 
 from otolith.errors import FileError
+from otolith.spatial.arrays import Floats, from_euler
 from otolith.tracking.motion.columns import Role, part_named
 from otolith.tracking.motion.convention import METRES, RADIANS, SECONDS, Convention
-from otolith.tracking.motion.motion import Floats
-from otolith.tracking.motion.rotations import from_euler
 from otolith.tracking.motion.samples import Samples
 from otolith.tracking.motion.table import Table
 

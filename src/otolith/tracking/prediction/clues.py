@@ -6,19 +6,18 @@ Each clue is a velocity in the body's own axes. A channel is rotation (0) or pos
 import numpy as np
 
 from otolith.jit import routine
-from otolith.spatial.kernels import V3, add, dot, rotate, times
-from otolith.tracking.vectors import (
-    Array,
+from otolith.spatial.kernels import (
+    V3,
+    add,
     add_times,
-    axis,
-    get3,
-    get4,
+    dot,
     inverse,
     length,
-    put,
+    rotate,
     subtract,
-    turn_between,
+    times,
 )
+from otolith.tracking.vectors import Array, axis, get3, get4, put, turn_between
 
 POSES = 1024
 """Pose number n is row n % POSES of a ring: time, position and rotation."""

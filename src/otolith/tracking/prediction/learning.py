@@ -3,7 +3,7 @@
 import numpy as np
 
 from otolith.jit import kernel, routine
-from otolith.spatial.kernels import V3, V4, add, rotate, times
+from otolith.spatial.kernels import V3, V4, add, add_times, length, rotate, subtract, times
 from otolith.tracking.kalman import update
 from otolith.tracking.prediction.clues import (
     CLUES,
@@ -17,17 +17,7 @@ from otolith.tracking.prediction.clues import (
     trends,
 )
 from otolith.tracking.source import FARTHEST_AHEAD
-from otolith.tracking.vectors import (
-    Array,
-    Record,
-    add_times,
-    get3,
-    get4,
-    length,
-    put,
-    subtract,
-    turned,
-)
+from otolith.tracking.vectors import Array, Record, get3, get4, put, turned
 
 HORIZONS = (0.02, 0.04, 0.08)
 """Each has weights of its own. Between them, the movements are blended."""

@@ -2,7 +2,8 @@
 
 import math
 
-from otolith.spatial import IDENTITY, ZERO, Pose, Quat, Vec3
+from otolith.jit import announcing_compilation
+from otolith.spatial import ORIGIN, Pose, Quat, Vec3
 from otolith.tracking.clocks import Stamps
 from otolith.tracking.prediction.learning import add_pose, new_model, pose_at
 from otolith.tracking.source import seconds, usable
@@ -16,9 +17,6 @@ class Predictor:
         """Poses left out for NaN, a zero quaternion, or a time that does not advance."""
         self._stamps = Stamps()
         self._model = new_model()
-        scratch = new_model()  # compile now, and not in the middle of a stream
-        add_pose(scratch, 0.0, math.inf, (*ZERO,), (*IDENTITY,))
-        pose_at(scratch, 0.0)
 
     @property
     def newest(self) -> float:
@@ -43,3 +41,13 @@ class Predictor:
             return None
         position, rotation = pose_at(self._model, self.newest if at is None else seconds(at))
         return Pose(Vec3(*position), Quat(*rotation))
+
+
+def _load_kernels() -> None:
+    scratch = Predictor()
+    scratch.add(0.0, ORIGIN)
+    scratch.pose()
+
+
+with announcing_compilation():
+    _load_kernels()

@@ -1,9 +1,9 @@
 """Arrays of quaternions (x, y, z, w), one a row."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from otolith.tracking.motion.motion import Floats
+Floats = NDArray[np.float64]
 
 
 def multiply(first: ArrayLike, second: ArrayLike) -> Floats:
@@ -27,13 +27,3 @@ def from_euler(radians: Floats, order: str) -> Floats:
         turn[:, axis], turn[:, 3] = np.sin(radians[:, axis] / 2), np.cos(radians[:, axis] / 2)
         rotations = multiply(rotations, turn)
     return rotations
-
-
-def from_matrix(matrix: Floats) -> Floats:
-    """The one quaternion q of a rotation matrix: any row of q qᵀ, normalised."""
-    trace, twist = np.trace(matrix), (matrix - matrix.T)[[2, 0, 1], [1, 2, 0]]
-    outer = np.block(
-        [[matrix + matrix.T + (1 - trace) * np.eye(3), twist[:, None]], [twist, 1 + trace]]
-    )
-    row = outer[np.argmax(np.diag(outer))]
-    return np.asarray(row / np.linalg.norm(row))
