@@ -4,6 +4,8 @@ Each case has a process and a window of its own, so without a screen run it unde
 figure is the CPU time of the frame's thread. The other is by the clock, from a frame's inputs to
 its last drawing command: it includes any wait for another thread, and needs a quiet machine. The
 least of three rounds is kept. GPU work is dropped unless --rasterise is given.
+
+All of them take minutes. To run some: python benchmarks/first_use.py --files DIR panorama OGG
 """
 
 import argparse
@@ -15,13 +17,27 @@ import time
 from pathlib import Path
 
 import numpy as np
+import soundfile
 from frame_time import milliseconds
+from PIL import Image
 
 import otolith as ot
 from otolith.tracking import Fusion
 
 AHEAD = 0, 1.5, -2
 ROUNDS = 3
+SKY = np.ones((512, 1024, 3))
+STATUE = ot.sphere(segments=1000)
+STATUE.ideal = None
+
+
+class Until:
+    def __init__(self, is_done):
+        self.is_done = is_done
+
+    @property
+    def done(self):
+        return self.is_done()
 
 
 def add(app, mesh=None, **options):
@@ -84,7 +100,16 @@ def in_background(name, **options):
 
 
 def panorama(app, folder):
-    app.scene.sky.panorama = np.ones((512, 1024, 3))
+    app.scene.sky.panorama = SKY
+
+
+def made(make, name):
+    return lambda app, folder: app.scene.make_in_background(make, folder / name)
+
+
+def music(app, folder):
+    source = app.audio.play(folder / "music.ogg")
+    return Until(lambda: source.time > 0)
 
 
 def task(app, folder):
@@ -96,8 +121,14 @@ CASES = {
     "a node": lambda app, folder: add(app),
     "a solid node": lambda app, folder: add(app, solid=True),
     "a rigid body": lambda app, folder: add(app, mass=1, grabbable=True),
+    "a rigid body of a million triangles, hidden": lambda app, folder: add(
+        app, STATUE, mass=1, visible=False
+    ),
     "a joint": joint,
     "a sound": lambda app, folder: app.audio.play(ot.Sound(np.ones(4800), rate=44_100), at=AHEAD),
+    "a short WAV file": lambda app, folder: app.audio.play(folder / "bang.wav"),
+    "a short OGG file": lambda app, folder: app.audio.play(folder / "bang.ogg"),
+    "a minute of OGG": music,
     "text": lambda app, folder: app.ui.text("Größe → 1.5 m, quickly", position=AHEAD),
     "a panel": panel,
     "the HUD": lambda app, folder: app.hud.text("Score: 0"),
@@ -126,6 +157,8 @@ CASES = {
     "in the background, 12 large textures": in_background("painted.glb"),
     "in the background, one large mesh": in_background("large.glb"),
     "in the background, one large solid mesh": in_background("large.glb", solid=True),
+    "in the background, one large mesh with mass": in_background("large.glb", mass=1),
+    "in the background, a panorama of 4096×2048": made(ot.Panorama, "sky.jpg"),
 }
 
 
@@ -142,15 +175,30 @@ def measure(name, folder):
     print(json.dumps({"ms": (1000 * np.max(frames[10:], axis=0)).tolist()}))
 
 
+def save_files(folder):
+    subprocess.run(
+        [sys.executable, Path(__file__).parent / "models/generate.py", folder], check=True
+    )
+    Image.fromarray(np.uint8(sum(np.ogrid[:2048, :4096, :3]) % 256)).save(folder / "sky.jpg")
+    noise = np.random.default_rng(0).normal(0, 0.1, (44_100, 2))
+    for name, seconds in ("bang.wav", 2.5), ("bang.ogg", 0.5), ("music.ogg", 60):
+        with soundfile.SoundFile(folder / name, "w", 44_100, 2) as file:
+            for _ in range(round(2 * seconds)):
+                file.write(noise[:22_050])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rasterise", action="store_true")
     parser.add_argument("--rounds", type=int, default=ROUNDS)
+    parser.add_argument("--files", type=Path, help="a folder in which to keep the files it makes")
     parser.add_argument("words", nargs="*", help="only the cases whose names have one of these")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        generate = Path(__file__).parent / "models/generate.py"
-        subprocess.run([sys.executable, generate, folder], check=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = options.files or Path(scratch)
+        if not (folder / "music.ogg").exists():
+            folder.mkdir(exist_ok=True)
+            save_files(folder)
         for name in CASES:
             if any(word in name for word in options.words or [""]):
                 rounds = [
@@ -158,7 +206,7 @@ def main():
                     for _ in range(options.rounds)
                 ]
                 cpu, clock = np.min(rounds, axis=0)
-                print(f"{name:<42}{cpu:8.1f} ms of CPU{clock:8.1f} by the clock", flush=True)
+                print(f"{name:<46}{cpu:8.1f} ms of CPU{clock:8.1f} by the clock", flush=True)
 
 
 if __name__ == "__main__":

@@ -57,8 +57,9 @@ class Gltf:
         attributes = {"POSITION": QUAD, "TEXCOORD_0": QUAD_UVS, **attributes}
         return self.mesh(attributes, indices=self.accessor(QUAD_INDICES), **extra)
 
-    def glb(self):
-        text = json.dumps({**self.document, "buffers": [{"byteLength": len(self.binary)}]}).encode()
+    def glb(self, buffers=None):
+        buffers = buffers or [{"byteLength": len(self.binary)}]
+        text = json.dumps({**self.document, "buffers": buffers}).encode()
         text += b" " * (-len(text) % 4)
         chunks = struct.pack("<I4s", len(text), b"JSON") + text
         chunks += struct.pack("<I4s", len(self.binary), b"BIN\0") + self.binary

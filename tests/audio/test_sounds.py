@@ -134,3 +134,41 @@ def test_a_sound_does_not_change_with_the_array_it_came_from():
 def test_a_doubtful_array_or_rate_is_refused(samples, rate, words):
     with pytest.raises((TypeError, ValueError), match=words):
         Sound(samples, rate=rate)
+
+
+@pytest.fixture
+def under_way():
+    """With a person present, after the first frame."""
+    stage = Stage()
+    stage.scene.advance(0.01)
+    stage.scene.loads_due = 0
+    return stage
+
+
+def test_a_long_file_is_decoded_beside_the_frames_and_then_plays_from_its_start(
+    under_way, tmp_path
+):
+    stage, path = under_way, save(tmp_path / "music.flac", "FLAC", "PCM_24", 192_000)
+    playing, paused, stopped = (stage.audio.play(path, time=0.5) for _ in range(3))
+    paused.pause()
+    stopped.stop()
+    stage.scene.advance(0.01)
+    assert not stage.hear().any()
+    assert (playing.playing, playing.time, paused.playing) == (True, 0.5, False)
+    stage.scene.loads_due = 1
+    stage.scene.advance(0.01)
+    assert [strongest(channel) for channel in stage.hear().T] == [440, 880]
+    assert (playing.time, paused.time) == (pytest.approx(0.7), 0.5)
+    assert stopped.finished and not paused.finished
+    assert stage.audio.play(path).sound is playing.sound is paused.sound
+
+
+def test_a_long_file_that_is_damaged_is_named_in_the_frame_and_its_source_ends(under_way, tmp_path):
+    (path := tmp_path / "music.ogg").write_bytes(bytes(100_000))
+    source, under_way.scene.loads_due = under_way.audio.play(path), 1
+    with pytest.raises(FileError, match=r"music\.ogg"):
+        under_way.scene.advance(0.01)
+    under_way.step()
+    assert source.finished
+    with pytest.raises(FileError, match=r"music\.ogg"):
+        under_way.audio.play(path)

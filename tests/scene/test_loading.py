@@ -9,7 +9,7 @@ import pytest
 import otolith as ot
 from otolith.assets.tiles import cut_into_tiles
 from otolith.devices.replay import Replay
-from otolith.scene import loading as module
+from otolith.scene import arrival as module
 from tests.models import Gltf
 
 
@@ -70,7 +70,7 @@ def test_nothing_shows_until_it_looks_just_as_if_it_were_loaded_at_once(app, pat
             assert np.array_equal(device.screenshot(), empty)
             frames += 1
         gradual = device.screenshot()
-        loading.model.remove()
+        loading.result.remove()
         app.scene.load(path, **options)
         app.step()
         assert np.array_equal(device.screenshot(), gradual)
@@ -84,10 +84,10 @@ def test_frames_go_on_while_the_file_is_read_and_the_interpreter_is_left_as_it_w
         loading.on_done(heard.append)
         for _ in range(50):
             app.step()
-        assert (len(app.scene), loading.model) == (0, None)
+        assert (len(app.scene), loading.result) == (0, None)
         gate.set()
         finish(app, loading)
-    assert heard == [app.scene.find("level")] and not loading.model.visible
+    assert heard == [app.scene.find("level")] and not loading.result.visible
     assert sys.getswitchinterval() == interval
 
 
@@ -151,7 +151,7 @@ def test_one_that_is_given_up_leaves_nothing_and_the_next_still_loads(app, path,
         for _ in range(frames):
             app.step()
         loading.cancel() if how == "cancel" else app.scene.clear()
-        assert (len(app.scene), loading.done, loading.model) == (0, True, None)
+        assert (len(app.scene), loading.done, loading.result) == (0, True, None)
         finish(app, app.scene.load_in_background(path))
     assert len(app.scene) == 102
 
@@ -177,3 +177,44 @@ def test_a_failure_is_raised_in_the_task_that_waits_or_else_in_the_frame(app, pa
             app.scene.load_in_background(path, colour="red")
         app.step()
     assert len(app.scene) == 0
+
+
+def test_what_is_made_in_the_background_is_replayed_on_its_frame(tmp_path):
+    gate = threading.Event()
+
+    def make(value):
+        gate.wait(20)
+        return ot.Panorama(np.full((4, 8, 3), value))
+
+    def build():
+        app = ot.App(seed=1)
+
+        @app.task
+        async def dusk():
+            app.scene.sky.panorama = await app.scene.make_in_background(make, value=0.5)
+            app.scene.add(ot.box(1), position=(app.frame.index, 0, 0))
+            app.quit()
+
+        return app
+
+    first, file = build(), tmp_path / "visit.sqlite"
+    first.update(lambda frame: frame.index == 20 and gate.set())
+    first.run(Worn(render=False), file)
+    again, replay = build(), Replay(file, check=True)
+    again.run(replay)
+    assert (replay.difference, again.frame.index) == (None, first.frame.index)
+    assert again.frame.index > 20 and again.scene.sky.panorama.blurred == pytest.approx(0.5, 1e-4)
+
+
+def test_what_is_made_waits_for_no_models_placing_and_outlasts_a_clearing(app, path):
+    with app.start(ot.Headless(render=False)):
+        model = app.scene.load_in_background(path)
+        made, heard = app.scene.make_in_background(int, "7"), []
+        made.on_done(heard.append)
+        app.step()
+        assert (model.done, made.result, heard) == (False, 7, [7])
+        made, failing = (app.scene.make_in_background(int, it) for it in ("8", "x"))
+        app.scene.clear()
+        with pytest.raises(ValueError, match="invalid literal"):
+            app.step()
+    assert (made.result, failing.done, failing.result) == (8, True, None)

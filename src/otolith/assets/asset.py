@@ -1,7 +1,7 @@
 """What meshes and textures share: they can change while scenes are showing them."""
 
 from typing import Any, Protocol, TypeVar
-from weakref import WeakSet
+from weakref import ref
 
 from numpy.typing import NDArray
 
@@ -17,7 +17,7 @@ class Asset:
     line that makes it, and an asset that does not change costs nothing per frame."""
 
     def __init__(self) -> None:
-        self.watchers: WeakSet[Watcher] = WeakSet()
+        self._watchers: set[ref[Watcher]] = set()  # a WeakSet takes ten times as long to make
         self.arrived = 1.0
         """Below 1 only while it is loading and hidden: the share of it to have uploaded so far."""
 
@@ -29,9 +29,18 @@ class Asset:
         self.arrived = share
         self._announce_change()
 
+    def watch(self, watcher: Watcher) -> None:
+        """It is told of each change, and is not kept alive for that."""
+        self._watchers -= {it for it in tuple(self._watchers) if it() is None}
+        self._watchers.add(ref(watcher))
+
+    def unwatch(self, watcher: Watcher) -> None:
+        self._watchers.discard(ref(watcher))
+
     def _announce_change(self) -> None:
-        for watcher in self.watchers:
-            watcher.asset_changed(self)
+        for each in tuple(self._watchers):
+            if watcher := each():
+                watcher.asset_changed(self)
 
 
 def read_only(array: A) -> A:

@@ -2,10 +2,13 @@
 
 import base64
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, unquote_to_bytes, urlsplit
 
 MAX_BYTES = 4 * 2**30
 """What one model may take in memory: its files, and all that they decode to."""
+
+_BLANKS = "".join(map(chr, range(0x21)))
+_BREAKS = str.maketrans("", "", "\t\n\r")
 
 
 class MissingFileError(ValueError):
@@ -28,8 +31,12 @@ class Files:
         return path.read_bytes()
 
     def fetch(self, uri: str) -> bytes:
-        if uri.startswith("data:"):
-            return base64.b64decode(uri.partition(",")[2])
+        uri = uri.strip(_BLANKS)
+        if uri[:5].lower() == "data:":
+            kind, _, text = uri.partition(",")
+            content = unquote_to_bytes(text)
+            return base64.b64decode(content) if kind.lower().endswith(";base64") else content
+        uri = uri.translate(_BREAKS)
         name = unquote(uri).replace("\\", "/")  # as tools on Windows write paths
         if urlsplit(uri).scheme or name.startswith("//"):
             raise ValueError(f"it refers to {uri}, and only relative paths are followed")
@@ -43,8 +50,5 @@ class Files:
             if not path.is_file():
                 raise MissingFileError(f"it refers to {name}, which is missing")
             return self.read(path)
-        except (
-            OSError,
-            RuntimeError,
-        ) as error:  # before Python 3.13, a loop of links is the latter
+        except (OSError, RuntimeError) as error:  # the latter is a loop of links, before 3.13
             raise ValueError(f"it refers to {name[:200]}, which cannot be read: {error}") from None

@@ -1,12 +1,12 @@
 """How a surface answers light: glTF's metallic-roughness model."""
 
-import functools
 import os
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
 from numpy.typing import ArrayLike
 
+from otolith.assets.asset import Asset
 from otolith.assets.color import Color, ColorLike, parse_color
 from otolith.assets.shader import Shader
 from otolith.assets.texture import Texture
@@ -27,6 +27,7 @@ class Map:
 TextureLike: TypeAlias = Map | Texture | ArrayLike | os.PathLike[str]
 
 Alpha: TypeAlias = Literal["opaque", "mask", "blend", "distance"]
+_ALPHAS = (*get_args(Alpha), None)
 
 MAPS = ("texture", "metallic_roughness_map", "normal_map", "occlusion_map", "emissive_map")
 
@@ -88,10 +89,11 @@ class Material:
     ) -> None:
         if not isinstance(shader, Shader | None):
             raise TypeError(f"shader must be an ot.Shader(fragment=...), not {shader!r}")
-        maps = (texture, metallic_roughness_map, normal_map, occlusion_map, emissive_map)
+        given = texture, metallic_roughness_map, normal_map, occlusion_map, emissive_map
+        maps = tuple([it if it is None else _as_map(it) for it in given])
         fields = vars(self)
         fields.update(
-            zip(MAPS, map(_as_map, maps), strict=True),
+            zip(MAPS, maps, strict=True),
             color=parse_color(color),
             opacity=number(opacity, "opacity", 0, 1),
             metallic=number(metallic, "metallic", 0, 1),
@@ -103,23 +105,27 @@ class Material:
             unlit=bool(unlit),
             flat=bool(flat),
             double_sided=bool(double_sided),
-            alpha=one_of(alpha, "alpha", (*get_args(Alpha), None)),
+            alpha=one_of(alpha, "alpha", _ALPHAS),
             alpha_cutoff=number(alpha_cutoff, "alpha_cutoff", 0),
             shader=shader,
         )
         self._hash: int
         fields["_hash"] = hash(tuple(fields.values()))  # every node added looks its material up
+        self.maps: tuple[Map | None, ...]
+        """In the order of `MAPS`."""
+        fields["maps"] = maps
 
     def __hash__(self) -> int:
         return self._hash
 
-    @functools.cached_property
-    def maps(self) -> tuple[Map | None, ...]:
-        """In the order of `MAPS`."""
-        return tuple(getattr(self, name) for name in MAPS)
+    @property
+    def assets(self) -> list[Asset]:
+        """Its textures and its shader."""
+        textures: list[Asset] = [it.texture for it in self.maps if it]
+        return [*textures, self.shader] if self.shader else textures
 
 
-def _as_map(value: TextureLike | None) -> Map | None:
-    if value is None or isinstance(value, Map):
+def _as_map(value: TextureLike) -> Map:
+    if isinstance(value, Map):
         return value
     return Map(value if isinstance(value, Texture) else Texture(value))

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from otolith.assets.images import MAX_SIDE
 from otolith.assets.rows import Floats
-from otolith.assets.texture import MAX_SIDE
 from otolith.errors import FileError
 from otolith.jit import kernel
 

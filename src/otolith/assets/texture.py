@@ -2,26 +2,23 @@
 
 import operator
 import os
-from collections import deque
-from collections.abc import Callable
-from typing import BinaryIO, Literal
+from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image
 
 from otolith.assets.asset import Asset, read_only
-from otolith.errors import FileError, import_extra
+from otolith.assets.images import MAX_SIDE, decode_image, image_pixels
 from otolith.spatial import one_of
 
 Wrap = Literal["repeat", "clamp", "mirror"]
 Rectangle = tuple[int, int, int, int]
 """Left, top, width and height."""
 
-MAX_SIDE = 16384
-"""The largest texture that OpenGL 4.1 guarantees."""
-
-_KTX2 = b"\xabKTX 20\xbb"
+_WRAPS = "repeat", "clamp", "mirror"
+_PATCHES_KEPT = 256
 
 
 class Texture(Asset):
@@ -41,15 +38,12 @@ class Texture(Asset):
     ) -> None:
         super().__init__()
         across, down = (wrap, wrap) if isinstance(wrap, str) else wrap
-        wraps = ("repeat", "clamp", "mirror")
-        self.wrap = one_of(across, "wrap", wraps), one_of(down, "wrap", wraps)
+        self.wrap = one_of(across, "wrap", _WRAPS), one_of(down, "wrap", _WRAPS)
         self.smooth = smooth
         self.revision = 0
-        self._patches = deque[Rectangle](maxlen=256)
         if isinstance(source, str | os.PathLike):
-            with open(source, "rb") as file:  # noqa: PTH123
-                source = decode_image(file, os.fspath(source), upright=True)
-        self.pixels = _image_pixels(source) if isinstance(source, Image.Image) else source
+            source = decode_image(Path(source).read_bytes(), os.fspath(source), upright=True)
+        self.pixels = image_pixels(source) if isinstance(source, Image.Image) else source
 
     @property
     def pixels(self) -> NDArray[np.uint8]:
@@ -60,7 +54,7 @@ class Texture(Asset):
     def pixels(self, values: ArrayLike) -> None:
         self._canvas = _checked(values)
         self._pixels = read_only(self._canvas.view())
-        self._patches.clear()
+        self._patches: tuple[Rectangle, ...] = ()
         self._changed()
 
     @property
@@ -80,7 +74,7 @@ class Texture(Asset):
             self._pixels = read_only(self._canvas.view())
         area = self._canvas[y : y + rows, x : x + columns]
         area[..., :given], area[..., given:] = patch, 255
-        self._patches.append((x, y, columns, rows))
+        self._patches = (*self._patches[1 - _PATCHES_KEPT :], (x, y, columns, rows))
         self._changed()
 
     def changed_since(self, revision: int) -> list[Rectangle]:
@@ -88,7 +82,7 @@ class Texture(Asset):
         behind, (height, width, _) = self.revision - revision, self._pixels.shape
         if behind > len(self._patches):
             return [(0, 0, width, height)]
-        return list(self._patches)[len(self._patches) - behind :]
+        return list(self._patches[len(self._patches) - behind :])
 
     def _changed(self) -> None:
         self.revision += 1
@@ -122,45 +116,3 @@ def _checked(values: ArrayLike) -> NDArray[np.uint8]:
     is_final = isinstance(array.base, bytes) and array.flags.c_contiguous  # as a decoder's is
     pixels = array if is_final else np.array(array, np.uint8, order="C")
     return pixels.repeat(3, 2) if pixels.shape[2] == 1 else pixels
-
-
-def decode_image(
-    file: BinaryIO,
-    name: str,
-    *,
-    upright: bool = False,
-    reserve: Callable[[int], object] = int,
-) -> NDArray[np.uint8]:
-    """The pixels of an image file. `upright` obeys a camera's orientation tag. `reserve` is told
-    how many bytes they will take, before they do."""
-
-    def admit(width: int, height: int) -> None:
-        if max(width, height) > MAX_SIDE:
-            raise ValueError(f"it is {width}×{height}, and the limit is {MAX_SIDE}")
-        reserve(4 * width * height)
-
-    try:
-        is_ktx2 = file.read(len(_KTX2)) == _KTX2
-        file.seek(0)
-        if is_ktx2:
-            codec = import_extra("opengl_basisu", extra="models", needed_for="A KTX2 texture")
-            packed = codec.open(file.read())
-            admit(packed.width, packed.height)
-            return _image_pixels(Image.fromarray(packed.transcode(codec.Target.RGBA8).data))
-        image: Image.Image = Image.open(file, formats=("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF"))
-        admit(*image.size)
-        return _image_pixels(ImageOps.exif_transpose(image) if upright else image)
-    except UnidentifiedImageError:
-        raise FileError(f"{name} is not a PNG, JPEG, WebP, KTX2, BMP, GIF or TIFF image") from None
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        raise FileError(f"{name} cannot be read as an image: {error}") from None
-
-
-def _image_pixels(image: Image.Image) -> NDArray[np.uint8]:
-    if image.mode.startswith("I;16"):  # Pillow's own conversion clips 16-bit grey to white
-        return np.array(np.asarray(image) >> 8, np.uint8)
-    if image.has_transparency_data:
-        image = image.convert("RGBA")
-        if image.getchannel("A").getextrema() != (255, 255):
-            return np.asarray(image)
-    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))

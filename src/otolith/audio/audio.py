@@ -1,11 +1,9 @@
 """An app's sound: its sources, its listener, and the mixers that make them heard."""
 
-import functools
 import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
 from typing import TypeVar, Unpack
 
 import numpy as np
@@ -14,6 +12,7 @@ from otolith.assets.background import in_background
 from otolith.audio.binding import load_library
 from otolith.audio.capture import Capture
 from otolith.audio.cues import HEADPHONES, SPEAKERS, CueTable
+from otolith.audio.library import Library
 from otolith.audio.mixer import Mixer
 from otolith.audio.sound import Sound
 from otolith.audio.source import Source, SourceOptions, loudness
@@ -47,19 +46,18 @@ class Audio(Settings):
         self._captures: list[Capture] = []
         self._relays: list[Callable[[CueTable], None]] = []
         self._said_silent = False
-        # A file is decoded again only if it has changed.
-        self._read = functools.lru_cache(32)(lambda path, _stamp: Sound(path))
+        self._library = Library(scene)
 
     def play(
         self, sound: Sound | str | os.PathLike[str], **options: Unpack[SourceOptions]
     ) -> Source:
         """Start a sound `on` a node, `at` a place, or with neither as it is, like music.
 
-        A path is decoded at its first use, so make a `Sound` beforehand of any long file.
+        Once frames have begun, a long file is decoded beside them, and starts when that is done.
         """
         if options.get("on") is not None and options.get("at") is not None:
             raise TypeError("a sound is either on a node or at a place: give one of on= and at=")
-        source = Source(self._table, self._scene, self._sound(sound))
+        source = Source(self._table, self._scene, self._library.get(sound))
         try:
             for option, value in options.items():
                 if option not in SourceOptions.__optional_keys__:
@@ -141,6 +139,8 @@ class Audio(Settings):
         if not (table.sources or table.spent or self._captures):
             return
         self._leave_removed_nodes()
+        for source in list(table.waiting):
+            source._begin_if_decoded()
         place = head.apply(EYES_TO_EARS * scale) if self.listener == "ears" else head.position
         route = ROUTES[self.output]
         listener = Pose(place, room if route == SPEAKERS else head.rotation)
@@ -164,18 +164,6 @@ class Audio(Settings):
             source.on = None
             if source.loop:
                 source.stop()
-
-    def _sound(self, sound: Sound | str | os.PathLike[str]) -> Sound:
-        if isinstance(sound, Sound):
-            return sound
-        if not isinstance(sound, str | os.PathLike):
-            raise TypeError(
-                f"expected an ot.Sound or a file's path, not {type(sound).__name__}. "
-                "For an array, use ot.Sound(samples, rate=48000)."
-            )
-        path = Path(sound).absolute()
-        status = path.stat()
-        return self._read(path, (status.st_mtime_ns, status.st_size))
 
 
 @contextmanager

@@ -65,6 +65,8 @@ class CueTable:
         self.sources: dict[int, Source] = {}
         self.nodes: dict[Source, Node] = {}
         """What each source that is on a node is on."""
+        self.waiting: dict[Source, bool] = {}
+        """Those whose sounds are being decoded, and whether each is then to play."""
         self.spent: set[Sound] = set()
         """The sounds of finished sources, kept alive while a mixer may still be reading them."""
         self.takes = itertools.count(1)
@@ -80,7 +82,8 @@ class CueTable:
     def release(self, row: int) -> None:
         source = self.sources.pop(row)
         self.nodes.pop(source, None)
-        self.spent.add(source.sound)
+        if self.waiting.pop(source, None) is None:
+            self.spent.add(source.sound)
         self.cues[row] = np.zeros((), CUE)
         self._free.append(row)
 

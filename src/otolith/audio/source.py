@@ -7,6 +7,7 @@ from typing import Any, Generic, TypedDict, TypeVar, cast
 import numpy as np
 
 from otolith.audio.cues import CUE, HIGHEST_PITCH, CueTable
+from otolith.audio.library import Coming
 from otolith.audio.sound import Sound
 from otolith.scene import Node, Scene
 from otolith.scene.transforms import NONE
@@ -70,23 +71,27 @@ class Source:
     rolloff = _Field(lambda value, what: number(value, what, 0))
     """Beyond `near` it falls as distance to this power: 1 as in open air, or 0 for not at all."""
 
-    def __init__(self, table: CueTable, scene: Scene, sound: Sound) -> None:
+    def __init__(self, table: CueTable, scene: Scene, sound: Sound | Coming) -> None:
         self._table, self._scene, self._sound = table, scene, sound
         self._row = table.allocate(self)
         self._cue = cue = table.cues[self._row]
-        signal = cue["signal"]
-        signal["address"], signal["rate"] = sound.samples.ctypes.data, sound.rate
-        signal["frames"], signal["channels"] = sound.samples.shape
-        signal["pitch"] = cue["volume"] = cue["near"] = cue["rolloff"] = 1
-        cue["far"], cue["node"], cue["take"] = np.inf, NONE, next(table.takes)
+        cue["signal"]["pitch"] = cue["volume"] = cue["near"] = cue["rolloff"] = 1
+        cue["far"], cue["node"] = np.inf, NONE
+        if isinstance(sound, Coming):
+            table.waiting[self] = True
+        else:
+            self._begin(sound, True)
 
     def __repr__(self) -> str:
         state = "finished" if self.finished else "playing" if self.playing else "paused"
-        return f"<Source {self._sound.name!r}, {state}>"
+        name = self._sound.path.name if isinstance(self._sound, Coming) else self._sound.name
+        return f"<Source {name!r}, {state}>"
 
     @property
     def sound(self) -> Sound:
-        return self._sound
+        """If its file has yet to be decoded, asking for this takes as long as that does."""
+        it = self._sound
+        return it.loading.result or Sound(it.path) if isinstance(it, Coming) else it
 
     @property
     def on(self) -> Node | None:
@@ -126,14 +131,15 @@ class Source:
 
     @time.setter
     def time(self, seconds: float) -> None:
-        self._cue["time"] = number(seconds, "time", 0, self._sound.duration)
-        if self.playing:
+        latest = math.inf if isinstance(self._sound, Coming) else self._sound.duration
+        self._cue["time"] = number(seconds, "time", 0, latest)
+        if self._cue["take"]:
             self._cue["take"] = next(self._table.takes)
 
     @property
     def playing(self) -> bool:
         """False while it is paused, and once it has finished."""
-        return bool(self._cue["take"])
+        return bool(self._cue["take"]) or self._table.waiting.get(self, False)
 
     @property
     def finished(self) -> bool:
@@ -142,9 +148,13 @@ class Source:
 
     def pause(self) -> None:
         self._cue["take"] = 0
+        if self in self._table.waiting:
+            self._table.waiting[self] = False
 
     def resume(self) -> None:
-        if not (self.playing or self.finished):
+        if self in self._table.waiting:
+            self._table.waiting[self] = True
+        elif not (self.playing or self.finished):
             self._cue["take"] = next(self._table.takes)
 
     def stop(self) -> None:
@@ -154,3 +164,17 @@ class Source:
             self._cue = self._cue.copy()  # the row will go to another source
             self._table.release(self._row)
             self._row = NONE
+
+    def _begin_if_decoded(self) -> None:
+        if isinstance(self._sound, Coming) and self._sound.loading.done:
+            if sound := self._sound.loading.result:
+                self._begin(sound, self._table.waiting.pop(self))
+            else:
+                self.stop()
+
+    def _begin(self, sound: Sound, playing: bool) -> None:
+        self._sound, cue, signal = sound, self._cue, self._cue["signal"]
+        signal["address"], signal["rate"] = sound.samples.ctypes.data, sound.rate
+        signal["frames"], signal["channels"] = sound.samples.shape
+        cue["time"] = min(cue["time"], sound.duration)
+        cue["take"] = next(self._table.takes) if playing else 0

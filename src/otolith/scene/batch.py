@@ -103,11 +103,7 @@ class Batch(Node):
             raise ValueError(f"in batch {self.name!r}, {fault}")
         if column.kind != "colors":
             self._shape_changed()
-        if column.kind != "positions":  # which the native renderer reads afresh on every frame
-            self._announce()
-        elif self._look:
-            for inbox in self._scene.looks.movement_inboxes.values():
-                inbox.add(self._look)
+        self._announce(only_moved=column.kind == "positions")
 
     def _lend(self, kind: str) -> Floats:
         column = self._columns.get(kind)
@@ -117,9 +113,9 @@ class Batch(Node):
         self._scene.lent[column] = self
         return column.array
 
-    def _announce(self) -> None:
+    def _announce(self, only_moved: bool = False) -> None:
         if self._look:
-            self._scene.looks.announce(self._look.id)
+            self._scene.looks.announce(self._look.id, only_moved)
 
     def _outline(self) -> NDArray[Any]:
         if not (self._look and len(self)):

@@ -1,55 +1,47 @@
-"""Models that load while the frames go on.
+"""Work that is done while the frames go on.
 
-A thread reads the file. Then each frame takes a few steps of putting it in the scene, hidden. The
-steps are paced by estimates of their cost and not by a clock, so the only thing that a replay needs
-to be told is the frame on which each reading was taken up.
+A thread reads or makes something, and a frame then takes it up. A model is put in the scene over
+many frames, in steps that are paced by estimates of their cost and not by a clock. So the only
+thing that a replay needs to be told is how many readings each frame had taken up.
 """
 
 import gc
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from concurrent.futures import Future
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from otolith.assets import Asset, Blueprint, Mesh
 from otolith.assets.background import in_background
-from otolith.assets.formats import read_model
-from otolith.assets.plain import PLAIN_FORMATS
-from otolith.assets.tiles import cut_into_tiles
-from otolith.scene.model import Model
-from otolith.scene.options import NodeOptions, apply_options
 from otolith.signals import Signal
 
-if TYPE_CHECKING:
-    from otolith.scene.scene import Scene
+R = TypeVar("R")
+T = TypeVar("T")
 
-Steps: TypeAlias = Generator[float, None, None]
+Steps: TypeAlias = Generator[float, None, T]
 """Yields about how many seconds each step takes, with the uploading that follows from it."""
 
-_A_FRAME = 0.0015
-_AN_UPLOAD, _A_BYTE, _SLICE = 50e-6, 1e-9, 2**20
-_TILE = 2048  # triangles. Rapier holds Python's lock while it makes a shape, about 1 µs for each.
+A_FRAME = 0.0015
 
 
-class Loading:
-    """What `scene.load_in_background` returns. A task can await it, and gets the model."""
+class Loading(Generic[T]):
+    """What `scene.load_in_background` and `scene.make_in_background` return. A task can await it,
+    and gets the result."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, name: str) -> None:
+        self.name = name
         self.done = False
-        self.model: Model | None = None
+        self.result: T | None = None
         """None until it is done, and afterwards if it failed or was cancelled."""
-        self.on_done = Signal[Model]()
-        """The model has appeared."""
+        self.on_done = Signal[T]()
+        """The result is ready. A model has appeared."""
         self._error: Exception | None = None
         self._awaited = 0
-        self._steps: Steps | None = None
+        self._steps: Steps[T | None] | None = None
 
     def __repr__(self) -> str:
-        return f"<Loading {self.path.name!r}{', done' * self.done}>"
+        return f"<Loading {self.name!r}{', done' * self.done}>"
 
-    def __await__(self) -> Generator[None, None, Model | None]:
+    def __await__(self) -> Generator[None, None, T | None]:
         self._awaited += 1
         try:
             while not self.done:
@@ -58,7 +50,7 @@ class Loading:
             self._awaited -= 1
         if self._error:
             raise self._error
-        return self.model
+        return self.result
 
     def cancel(self) -> None:
         """Give it up, if it is not done. Nothing of it stays in the scene."""
@@ -66,107 +58,83 @@ class Loading:
         if self._steps:
             self._steps.close()
 
+    def _step(self) -> float:
+        """Returns the cost."""
+        assert self._steps
+        try:
+            return next(self._steps)
+        except StopIteration as end:
+            self.done, self.result = True, end.value
+        except Exception as error:
+            self.done, self._error = True, error
+            if not self._awaited:  # or nobody would ever hear of it
+                raise
+        if self.result is not None:
+            self.on_done.emit(self.result)
+        return 0.0
 
-class _Content(NamedTuple):
-    blueprint: Blueprint
-    assets: list[Asset]
-    tiles: dict[Mesh, list[Mesh]]
+
+class _Job(NamedTuple):
+    loading: Loading[Any]
+    reading: Future[Any]
+    is_placed: bool
+    freezes: bool
 
 
 class Loader:
-    """Models appear in the order in which they were asked for."""
+    """Readings are made and taken up in the order in which they were asked for."""
 
-    def __init__(self, scene: "Scene") -> None:
-        self._scene = scene
-        self._queue = deque[tuple[Loading, Future[_Content], Steps]]()
+    def __init__(self) -> None:
+        self._reading, self._placing = deque[_Job](), deque[_Job]()
         self.taken = 0
         """How many readings have been taken up."""
 
-    def start(self, path: Path, root: Path | None, name: str, options: "NodeOptions") -> Loading:
-        loading, is_solid = Loading(path), bool(options.get("solid"))
-        last = self._queue[-1][1] if self._queue else None
-        reading = in_background(lambda: _read(path, root, is_solid), after=last)
-        self._queue.append((loading, reading, self._place(loading, reading, name, options)))
+    def start(
+        self,
+        name: str,
+        read: Callable[[], R],
+        place: Callable[[R], Steps[T | None]] | None = None,
+        *,
+        freezes: bool = False,
+    ) -> Loading[Any]:
+        """Without `place`, what is read is the result. `freezes` says that reading leaves no
+        garbage that only the collector could free."""
+        reading = in_background(read, after=self._reading[-1].reading if self._reading else None)
+
+        def steps() -> Steps[Any]:
+            return (yield from place(reading.result())) if place else reading.result()
+
+        loading = Loading[Any](name)
+        loading._steps = steps()
+        self._reading.append(_Job(loading, reading, bool(place), freezes))
         return loading
 
-    def cancel(self) -> None:
-        for loading, _, _ in self._queue:
-            loading.cancel()
+    def cancel_models(self) -> None:
+        for job in (*self._placing, *self._reading):
+            if job.is_placed:
+                job.loading.cancel()
 
     def advance(self, until: int | None) -> None:
         """`until` is what `taken` must reach, by waiting if need be. None waits for nothing."""
-        if until is None and self._queue:
+        reading, placing = self._reading, self._placing
+        if until is None and (reading or placing):
             self._keep_from_collector()
+        while reading and (reading[0].reading.done() if until is None else self.taken < until):
+            job, self.taken = reading.popleft(), self.taken + 1
+            if job.is_placed:
+                placing.append(job)
+            elif not job.loading.done:
+                job.loading._step()
         spent = 0.0
-        while self._queue and spent < _A_FRAME:
-            loading, reading, steps = self._queue[0]
-            if not loading._steps:
-                if not (reading.done() if until is None else self.taken < until):
-                    return
-                loading._steps, self.taken = steps, self.taken + 1
-            try:
-                cost = None if loading.done else next(steps, None)
-            except Exception as error:
-                loading._error, loading.done = error, True
-                if not loading._awaited:  # or nobody would ever hear of it
-                    raise
-                continue
-            if cost is not None:
-                spent += cost
-                continue
-            self._queue.popleft()
-            loading.done, loading._steps = True, None
-            if loading.model:
-                loading.on_done.emit(loading.model)
+        while placing and spent < A_FRAME:
+            if placing[0].loading.done:
+                placing.popleft()
+            else:
+                spent += placing[0].loading._step()
 
     def _keep_from_collector(self) -> None:
-        """So many new objects would set off a full collection, of 30 ms for 2,000 meshes. Frozen a
-        frame's worth at a time, they join what the app froze at the start. trimesh's readings are
-        left alone, since only the collector can free them."""
-        readings = (loading for loading, reading, _ in self._queue if not reading.done())
-        if not any(it.path.suffix.lower() in PLAIN_FORMATS for it in readings):
+        """A model's many new objects would set off a full collection, of 30 ms for 2,000 meshes.
+        Frozen a frame's worth at a time, they join what the app froze at the start."""
+        if all(job.freezes for job in self._reading):
             gc.collect()
             gc.freeze()
-
-    def _place(
-        self, loading: Loading, reading: Future[_Content], name: str, options: "NodeOptions"
-    ) -> Steps:
-        content = reading.result()
-        model = Model(self._scene, name)
-        try:
-            for cost in self._build(model, content, options):
-                yield cost
-                if model.removed:
-                    return
-        except BaseException:
-            if not model.removed:
-                model.remove()
-            raise
-        model.visible = options.get("visible", True)
-        loading.model = model
-
-    def _build(self, model: Model, content: _Content, options: "NodeOptions") -> Steps:
-        model.visible = False
-        yield from model.populating(content.blueprint)
-        for asset in content.assets:
-            slices = asset.nbytes // _SLICE + 1
-            for part in range(1, slices + 1):
-                asset.arrive(part / slices)
-                yield _AN_UPLOAD + _A_BYTE * asset.nbytes / slices
-        yield _A_FRAME  # so that it is all on the GPU before it can be seen
-        apply_options(model, {**options, "visible": False})
-        if bodies := self._scene.physics.registry.bodies:
-            yield from bodies.building(model, content.tiles)
-
-
-def _read(path: Path, root: Path | None, is_solid: bool) -> _Content:
-    blueprint = read_model(path, root)
-    assets: dict[Asset, None] = {}
-    for part in (part for node in blueprint.nodes for part in node.parts):
-        assets[part.mesh] = None
-        assets |= {each.texture: None for each in part.material.maps if each}
-    for asset in assets:
-        asset.arrived = 0.0
-    large = [it for it in assets if isinstance(it, Mesh) and len(it.triangles) > _TILE]
-    tiles = {mesh: cut_into_tiles(mesh, _TILE) for mesh in large if is_solid}
-    return _Content(blueprint, list(assets), tiles)

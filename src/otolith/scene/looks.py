@@ -17,8 +17,7 @@ class Look:
 
     @property
     def assets(self) -> set[Asset]:
-        textures = (each.texture for each in self.material.maps if each)
-        return {self.mesh, *textures, *filter(None, [self.material.shader])}
+        return {self.mesh, *self.material.assets}
 
     @property
     def blends(self) -> bool:
@@ -43,9 +42,7 @@ class Looks:
         self._shared: dict[tuple[Geometry, Material], Look] = {}
         self._using: dict[Asset, set[int]] = {}
         self._free: list[int] = []
-        self._inboxes: list[set[int]] = []
-        self.movement_inboxes: dict[object, set[Look]] = {}
-        """Each fills with the batches whose positions may have been written."""
+        self._inboxes: list[tuple[set[int], bool]] = []
 
     def acquire(
         self, mesh: Geometry, material: Material, columns: dict[str, Column] | None = None
@@ -61,7 +58,7 @@ class Looks:
                 self._shared[mesh, material] = look
             for asset in look.assets:
                 self._using.setdefault(asset, set()).add(look.id)
-                asset.watchers.add(self)
+                asset.watch(self)
             self.announce(look.id)
         look.users += 1
         return look
@@ -76,23 +73,28 @@ class Looks:
             self._using[asset].remove(look.id)
             if not self._using[asset]:
                 del self._using[asset]
-                asset.watchers.discard(self)
+                asset.unwatch(self)
         self.by_id[look.id] = None
         self._free.append(look.id)
         self.announce(look.id)
 
-    def subscribe(self) -> set[int]:
-        """A set that fills with the ids of new, changed and removed looks. Clear it once read."""
-        self._inboxes.append(set(range(len(self.by_id))))
-        return self._inboxes[-1]
+    def subscribe(self, *, moves: bool = False) -> set[int]:
+        """A set that fills with the ids of new, changed and removed looks. Clear it once read.
+
+        Only with `moves` does writing a batch's positions count as a change.
+        """
+        inbox = set(range(len(self.by_id)))
+        self._inboxes.append((inbox, moves))
+        return inbox
 
     def unsubscribe(self, inbox: set[int]) -> None:
-        self._inboxes = [each for each in self._inboxes if each is not inbox]
+        self._inboxes = [each for each in self._inboxes if each[0] is not inbox]
 
-    def announce(self, look_id: int) -> None:
-        for inbox in self._inboxes:
-            inbox.add(look_id)
+    def announce(self, look_id: int, only_moved: bool = False) -> None:
+        for inbox, moves in self._inboxes:
+            if moves or not only_moved:
+                inbox.add(look_id)
 
     def asset_changed(self, asset: Asset) -> None:
-        for inbox in self._inboxes:
+        for inbox, _ in self._inboxes:
             inbox |= self._using[asset]

@@ -4,10 +4,11 @@ import dataclasses
 import itertools
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, Unpack
+from typing import TYPE_CHECKING, ParamSpec, TypeVar, Unpack
 
 from numpy.typing import ArrayLike
 
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
     from otolith.scene.sight import Sight
 
 N = TypeVar("N", bound=Node)
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _FURTHEST = 1e9
 
@@ -175,14 +178,21 @@ class Scene:
         root: str | os.PathLike[str] | None = None,
         name: str | None = None,
         **options: Unpack[NodeOptions],
-    ) -> "Loading":
+    ) -> "Loading[Model]":
         """As `load`, but frames go on meanwhile, and the model appears whole when it is ready."""
-        from otolith.scene.loading import Loader
+        from otolith.scene.arrival import load_gradually
 
         check_options(options)
-        self._loader = self._loader or Loader(self)
         file, folder = Path(path).absolute(), None if root is None else Path(root).absolute()
-        return self._loader.start(file, folder, name or file.name, options)
+        return load_gradually(self, file, folder, name or file.name, options)
+
+    def make_in_background(
+        self, make: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> "Loading[T]":
+        """Call `make` on another thread while frames go on, as for a `Texture`, `Panorama`, `Sound`
+        or `Mesh`. It must not use the scene. A replay gets the result on the same frame."""
+        name = getattr(make, "__name__", "a function")
+        return self.loader.start(name, partial(make, *args, **kwargs))
 
     def remove(self, node: Node) -> None:
         """Take a node and its children out. Their handles stop working."""
@@ -190,9 +200,9 @@ class Scene:
         node.remove()
 
     def clear(self) -> None:
-        """Remove everything that the app added, and give up any loading."""
+        """Remove everything that the app added, and give up any models that are loading."""
         if self._loader:
-            self._loader.cancel()
+            self._loader.cancel_models()
         for node in list(self):
             if not node.removed:
                 node.remove()
@@ -240,6 +250,14 @@ class Scene:
 
             self._sight = Sight(self)
         return self._sight
+
+    @property
+    def loader(self) -> "Loader":
+        if self._loader is None:
+            from otolith.scene.loading import Loader
+
+            self._loader = Loader()
+        return self._loader
 
     @property
     def loads_taken(self) -> int:

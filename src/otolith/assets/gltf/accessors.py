@@ -1,6 +1,7 @@
 """Arrays out of a model's buffers, whether interleaved, sparse, quantised or compressed."""
 
 import functools
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,11 @@ from numpy.typing import NDArray
 from otolith.assets.deforming import Morph
 from otolith.assets.gltf import schema
 from otolith.assets.gltf.container import Container
-from otolith.assets.gltf.schema import item
 from otolith.assets.rows import Floats, float_rows
 from otolith.errors import import_extra
 
-_DTYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_CODES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_DTYPES = {kind: np.dtype(code) for kind, code in _CODES.items()}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 
 
@@ -26,7 +27,7 @@ class Accessors:
 
     def read(self, index: int) -> NDArray[Any]:
         """An accessor's rows. Normalised integers come as floats."""
-        accessor = item(self._document.accessors, index, "accessor")
+        accessor = self._document.accessors[index]
         shape, kind = (accessor.count, _WIDTHS[accessor.type]), accessor.component_type
         self._container.reserve(4 * shape[0] * shape[1])
         if accessor.buffer_view is None:
@@ -63,20 +64,28 @@ class Accessors:
         """Those of the named attributes that a primitive has, and its indices."""
         present = {name: index for name, index in primitive.attributes.items() if name in names}
         attributes: dict[str, NDArray[Any]] = {}
-        if draco := primitive.extensions.draco:
+        if draco := self.draco_of(primitive):
             attributes, indices = self._draco(draco, present)
         else:
             indices = None if primitive.indices is None else self.read(primitive.indices)
-        for name in present.keys() - attributes.keys():
-            attributes[name] = self.read(present[name])
+        for name, index in present.items():
+            if name not in attributes:
+                attributes[name] = self.read(index)
         return attributes, None if indices is None else indices.reshape(-1)
+
+    def draco_of(self, primitive: schema.Primitive) -> schema.Draco | None:
+        """None if it can be read without Draco's package, and that is missing."""
+        draco, positions = primitive.extensions.draco, primitive.attributes.get("POSITION")
+        if draco and positions is not None and not find_spec("DracoPy"):
+            return draco if self._document.accessors[positions].buffer_view is None else None
+        return draco
 
     def _draco(
         self, draco: schema.Draco, wanted: dict[str, int]
     ) -> tuple[dict[str, NDArray[Any]], NDArray[Any] | None]:
         codec = import_extra("DracoPy", extra="models", needed_for="A Draco-compressed model")
         content = bytes(self.view(draco.buffer_view))
-        declared = {it: item(self._document.accessors, wanted[it], "accessor") for it in wanted}
+        declared = {it: self._document.accessors[wanted[it]] for it in wanted}
         self._container.reserve(sum(4 * it.count * _WIDTHS[it.type] for it in declared.values()))
         try:
             mesh = codec.decode(content)
@@ -91,7 +100,7 @@ class Accessors:
         return attributes, np.asarray(mesh.faces) if hasattr(mesh, "faces") else None
 
     def _rows(self, view: int, offset: int, shape: tuple[int, int], kind: int) -> NDArray[Any]:
-        content, dtype = self.view(view), np.dtype(_DTYPES[kind])
+        content, dtype = self.view(view), _DTYPES[kind]
         row = shape[1] * dtype.itemsize
         stride = self._document.buffer_views[view].byte_stride or row
         if offset + stride * max(shape[0] - 1, 0) + row > len(content):
@@ -105,10 +114,12 @@ class Accessors:
         return times
 
     def _load_view(self, index: int) -> memoryview:
-        view = item(self._document.buffer_views, index, "buffer view")
+        view = self._document.buffer_views[index]
         packed = view.extensions.meshopt
+        if packed and self._document.buffers[view.buffer].uri and not find_spec("meshopt"):
+            packed = None  # the file has it uncompressed too
         span = packed or view
-        content = self._buffer(span.buffer)[span.byte_offset :][: span.byte_length]
+        content = self._buffer(span.buffer)[span.byte_offset : span.byte_offset + span.byte_length]
         if len(content) < span.byte_length:
             raise ValueError(f"buffer view {index} runs past the end of its buffer")
         if not packed:
@@ -125,8 +136,9 @@ class Accessors:
         return memoryview(rows).cast("B")
 
     def _load_buffer(self, index: int) -> memoryview:
-        buffer = item(self._document.buffers, index, "buffer")
-        content = self._container.fetch(buffer.uri) if buffer.uri else self._container.binary
+        buffer = self._document.buffers[index]
+        binary = self._container.binary if index == 0 else None
+        content = self._container.fetch(buffer.uri) if buffer.uri else binary
         if content is None or len(content) < buffer.byte_length:
             there = len(content or b"")
             raise ValueError(f"buffer {index} is cut short: {there} of {buffer.byte_length} bytes")

@@ -10,6 +10,7 @@ from otolith.assets.gltf import schema
 from otolith.assets.gltf.accessors import Accessors
 from otolith.assets.gltf.schema import item
 from otolith.assets.model import ModelNode, ModelSkin
+from otolith.assets.rows import float_rows
 
 _PATHS = {
     "translation": clip.POSITION,
@@ -28,10 +29,12 @@ def make_skin(skin: schema.Skin, accessors: Accessors, places: Mapping[int, int]
     count = len(skin.joints)
     binds = np.tile(np.eye(4), (count, 1, 1))
     if skin.inverse_bind_matrices is not None:
-        rows = accessors.floats(skin.inverse_bind_matrices, 16, "inverse bind matrices")
+        rows = accessors.read(skin.inverse_bind_matrices)[:count]  # any more may hold anything
         if len(rows) < count:
             raise ValueError(f"a skin has {count} joints but {len(rows)} inverse bind matrices")
-        binds[:] = rows[:count].reshape(-1, 4, 4).transpose(0, 2, 1)
+        binds[:] = (
+            float_rows(rows, 16, "inverse bind matrices").reshape(-1, 4, 4).transpose(0, 2, 1)
+        )
     return ModelSkin(tuple(places[joint] for joint in skin.joints), binds)
 
 

@@ -14,5 +14,5 @@ Triple = tuple[Number, Number, Number]
 Quadruple = tuple[Number, Number, Number, Number]
 
 
-class Object(msgspec.Struct, frozen=True, rename="camel"):
+class Object(msgspec.Struct, frozen=True, rename="camel", gc=False):
     pass

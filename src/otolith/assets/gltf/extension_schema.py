@@ -58,7 +58,8 @@ class Offset(Object, frozen=True):
 
 class FirstPerson(Object, frozen=True):
     mesh_annotations: tuple[Annotation, ...] = ()
-    first_person_bone_offset: Offset = Offset()  # in VRM 0
+    first_person_bone: int = -1  # these two are VRM 0's
+    first_person_bone_offset: Offset = Offset()
 
 
 class LookAt(Object, frozen=True):

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from otolith.assets.color import parse_color, to_srgb
-from otolith.assets.gltf import extension_schema, schema
+from otolith.assets.color import srgb_color
+from otolith.assets.gltf import extension_schema
 from otolith.assets.gltf.accessors import Accessors
+from otolith.assets.gltf.document import Document
 from otolith.assets.model import Copies, Humanoid, ModelLight
-from otolith.spatial import FORWARD, Vec3
+from otolith.spatial import FORWARD, ZERO, Vec3
 
 _COPY_DEFAULTS = {"TRANSLATION": (0, 0, 0), "ROTATION": (0, 0, 0, 1), "SCALE": (1, 1, 1)}
 _AUDIENCES: dict[str, Any] = {
@@ -57,11 +58,11 @@ def make_light(light: extension_schema.Light) -> ModelLight:
     if light.type == "spot":
         outer = min(2 * math.degrees(spot.outer_cone_angle), 180)
         cone = min(2 * math.degrees(spot.inner_cone_angle), outer), outer
-    color, parallel = parse_color(to_srgb(light.color)), light.type == "directional"
+    color, parallel = srgb_color(light.color), light.type == "directional"
     return ModelLight(color, light.intensity / math.pi, light.range or None, cone, parallel)
 
 
-def make_humanoid(document: schema.Document, places: Mapping[int, int]) -> Humanoid[int] | None:
+def make_humanoid(document: Document, places: Mapping[int, int]) -> Humanoid[int] | None:
     """VRM 0 faces -Z, gives its eyes in a left-handed space, and marks meshes and not nodes."""
     if new := document.extensions.vrm:
         bones = {name: bone.node for name, bone in new.humanoid.human_bones.items()}
@@ -71,6 +72,8 @@ def make_humanoid(document: schema.Document, places: Mapping[int, int]) -> Human
         bones = {it.bone: it.node for it in old.humanoid.human_bones}
         offset = old.first_person.first_person_bone_offset
         forward, eyes = FORWARD, Vec3(offset.x, offset.y, -offset.z)
+        if old.first_person.first_person_bone not in (-1, bones.get("head")):
+            eyes = ZERO  # they are measured from some other bone
         flags = {it.mesh: it.first_person_flag for it in old.first_person.mesh_annotations}
         marks = {i: flags[it.mesh] for i, it in enumerate(document.nodes) if it.mesh in flags}
     else:

@@ -32,8 +32,6 @@ def make_geometry(
         indices = np.arange(len(positions))
     if indices.dtype.kind not in "iu":
         raise ValueError(f"the indices of {name} are not integers")
-    if len(indices) and not 0 <= indices.min() <= indices.max() < len(positions):
-        raise ValueError(f"{name} uses vertex {indices.max()}, but has {len(positions)}")
     if colors is not None:
         colors = np.c_[to_srgb(colors[:, :3]), np.clip(colors[:, 3:], 0, 1)]
 
@@ -51,6 +49,8 @@ def make_geometry(
             morphs=morphs,
             name=name,
         )
+    if len(indices) and not 0 <= indices.min() <= indices.max() < len(positions):
+        raise ValueError(f"{name} uses vertex {indices.max()}, but has {len(positions)}")
     if mode == LINE_LOOP:
         indices = np.r_[indices, indices[:1]]
     elif mode == LINES:
@@ -60,8 +60,9 @@ def make_geometry(
 
 
 def _all_sets(kind: str, attributes: dict[str, NDArray[Any]]) -> NDArray[Any] | None:
-    sets = [attributes[name] for name in sorted(attributes) if name.startswith(kind)]
-    return np.hstack(sets) if sets else None
+    if f"{kind}_0" not in attributes:
+        return None
+    return np.hstack([attributes[name] for name in sorted(attributes) if name.startswith(kind)])
 
 
 def _triangles(mode: int, indices: NDArray[Any]) -> NDArray[Any]:

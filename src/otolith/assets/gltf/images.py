@@ -1,6 +1,5 @@
 """A model's images. Decoding is most of loading a real model, so other cores do the large ones."""
 
-import io
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,8 +10,7 @@ from numpy.typing import NDArray
 
 from otolith.assets.gltf.accessors import Accessors
 from otolith.assets.gltf.container import Container
-from otolith.assets.gltf.schema import item
-from otolith.assets.texture import decode_image
+from otolith.assets.images import decode_image
 
 _WORTH_A_THREAD = 2**15  # bytes of file; below this, most of the time goes in Python
 _MOST_THREADS = 8
@@ -28,14 +26,12 @@ class Images:
     def begin(self, index: int) -> None:
         if index in self._results:
             return
-        image = item(self._container.document.images, index, "image")
-        content: bytes | memoryview
+        image = self._container.document.images[index]
         if image.buffer_view is not None:
-            content = self._accessors.view(image.buffer_view)
+            content = bytes(self._accessors.view(image.buffer_view))
         else:
             content = self._container.fetch(image.uri or "data:,")
-        file, reserve = io.BytesIO(content), self._container.reserve
-        decode = partial(decode_image, file, f"image {index}", reserve=reserve)
+        decode = partial(decode_image, content, f"image {index}", reserve=self._container.reserve)
         is_large = len(content) >= _WORTH_A_THREAD
         self._results[index] = self._pool.submit(decode).result if is_large else decode
 

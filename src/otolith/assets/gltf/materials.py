@@ -4,11 +4,10 @@ import functools
 import logging
 import math
 
-from otolith.assets.color import to_srgb
+from otolith.assets.color import srgb_color
 from otolith.assets.gltf import schema
 from otolith.assets.gltf.container import Container
 from otolith.assets.gltf.images import Images
-from otolith.assets.gltf.schema import item
 from otolith.assets.material import Map, Material
 from otolith.assets.texture import Texture, Wrap
 
@@ -28,15 +27,13 @@ class Materials:
 
     def begin_decoding(self, index: int | None) -> None:
         for info in filter(None, _maps_of(self._source(index))):
-            if (
-                image := _image_of(item(self._document.textures, info.index, "texture"))
-            ) is not None:
+            if (image := _image_of(self._document.textures[info.index])) is not None:
                 self._images.begin(image)
 
     def _find_uv_sets(self, index: int | None) -> tuple[int, int]:
         """A mesh keeps two of the file's sets of texture coordinates: those that its material
         reads. Of more than two, it keeps those of the maps that matter most."""
-        used = list(dict.fromkeys(it.uv_set for it in _maps_of(self._source(index)) if it))
+        used = list({it.uv_set: None for it in _maps_of(self._source(index)) if it})
         if max(used, default=0) < 2:
             return 0, 1
         if len(used) > 2:
@@ -44,22 +41,28 @@ class Materials:
         return used[0], used[1] if used[1:] else used[0] + 1
 
     def _source(self, index: int | None) -> schema.Material:
-        materials = self._document.materials
-        return schema.Material() if index is None else item(materials, index, "material")
+        return schema.Material() if index is None else self._document.materials[index]
 
-    def _make(self, index: int | None, flat: bool) -> Material:
+    def _make(self, index: int | None, flat: bool, is_surface: bool) -> Material:
         source, sets = self._source(index), self.uv_sets(index)
         pbr, normals = source.pbr_metallic_roughness, source.normal_texture
         occlusion = source.occlusion_texture
-        base, bumps, glow, finish, shade = (self._map(it, sets) for it in _maps_of(source))
+        base, finish, bumps, shade, glow = [
+            self._map(it, sets) if it else None for it in _maps_of(source)
+        ]
         *color, opacity = pbr.base_color_factor
+        strength, unlit = source.extensions.glow.emissive_strength, source.extensions.unlit
+        if not (is_surface or unlit):  # lines and points are not lit, and show the sum
+            color = [
+                it + strength * more for it, more in zip(color, source.emissive_factor, strict=True)
+            ]
         return Material(
-            to_srgb(color),
+            srgb_color(color),
             opacity=_share(opacity),
             metallic=_share(pbr.metallic_factor),
             roughness=_share(pbr.roughness_factor),
-            emissive=to_srgb(source.emissive_factor),
-            emissive_strength=source.extensions.glow.emissive_strength,
+            emissive=srgb_color(source.emissive_factor),
+            emissive_strength=strength,
             texture=base,
             metallic_roughness_map=finish,
             normal_map=bumps,
@@ -67,22 +70,22 @@ class Materials:
             emissive_map=glow,
             normal_strength=normals.scale if normals else 1.0,
             occlusion_strength=_share(occlusion.strength) if occlusion else 1.0,
-            unlit=source.extensions.unlit is not None,
+            unlit=unlit is not None,
             flat=flat,
             double_sided=source.double_sided,
             alpha=source.alpha_mode.lower(),  # type: ignore[arg-type]
             alpha_cutoff=source.alpha_cutoff,
         )
 
-    def _map(self, info: schema.TextureInfo | None, sets: tuple[int, int]) -> Map | None:
-        if info is None or info.uv_set not in sets:
+    def _map(self, info: schema.TextureInfo, sets: tuple[int, int]) -> Map | None:
+        if info.uv_set not in sets:
             return None
-        texture = item(self._document.textures, info.index, "texture")
+        texture = self._document.textures[info.index]
         if (image := _image_of(texture)) is None:
             return None
         sampler = schema.Sampler()
         if texture.sampler is not None:
-            sampler = item(self._document.samplers, texture.sampler, "sampler")
+            sampler = self._document.samplers[texture.sampler]
         transform = info.extensions.transform
         return Map(
             self._texture(image, sampler),
@@ -107,11 +110,12 @@ def _image_of(texture: schema.Texture) -> int | None:
 
 
 def _maps_of(it: schema.Material) -> tuple[schema.TextureInfo | None, ...]:
+    """Those that matter most come first, in the specification's order."""
     pbr = it.pbr_metallic_roughness
     return (
-        *(pbr.base_color_texture, it.normal_texture, it.emissive_texture),
-        *(pbr.metallic_roughness_texture, it.occlusion_texture),
-    )
+        pbr.base_color_texture, pbr.metallic_roughness_texture,
+        it.normal_texture, it.occlusion_texture, it.emissive_texture,
+    )  # fmt: skip
 
 
 def _share(value: float) -> float:

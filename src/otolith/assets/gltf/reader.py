@@ -48,13 +48,14 @@ class _Reader:
         parents = self._parents()
         places = {index: place for place, index in enumerate(parents)}
         sources = [document.nodes[index] for index in parents]
-        meshes = [item(document.meshes, it.mesh, "mesh") for it in sources if it.mesh is not None]
+        meshes = [document.meshes[it.mesh] for it in sources if it.mesh is not None]
         if len(sources) + sum(len(it.primitives) for it in meshes) > MAX_NODES:
             raise ValueError(f"it has more nodes and primitives than the limit of {MAX_NODES:,}")
         for material in dict.fromkeys(it.material for mesh in meshes for it in mesh.primitives):
             self._materials.begin_decoding(material)
 
-        skins = list(dict.fromkeys(it.skin for it in sources if it.skin is not None))
+        used = dict.fromkeys(it.skin for it in sources if it.skin is not None)
+        skins = {skin: place for place, skin in enumerate(used)}
         nodes = tuple(
             self._node(index, None if parent is None else places[parent], skins)
             for index, parent in parents.items()
@@ -62,7 +63,7 @@ class _Reader:
         names = _unique(it.name or f"animation {i}" for i, it in enumerate(document.animations))
         return Blueprint(
             nodes,
-            tuple(make_skin(item(document.skins, it, "skin"), accessors, places) for it in skins),
+            tuple(make_skin(document.skins[it], accessors, places) for it in skins),
             {
                 name: make_clip(name, animation, accessors, nodes, places)
                 for name, animation in zip(names, document.animations, strict=True)
@@ -74,7 +75,7 @@ class _Reader:
         """The parent of each node in the scene, parents first."""
         document, parents = self._document, dict[int, int | None]()
         if document.scenes:
-            roots = item(document.scenes, document.scene, "scene").nodes
+            roots = document.scenes[document.scene].nodes
         else:
             children = {child for node in document.nodes for child in node.children}
             roots = tuple(index for index in range(len(document.nodes)) if index not in children)
@@ -84,32 +85,29 @@ class _Reader:
             if index in parents:
                 raise ValueError(f"node {index} is its own ancestor, or has two parents")
             parents[index] = parent
-            pending += [
-                (it, index) for it in reversed(item(document.nodes, index, "node").children)
-            ]
+            pending += [(it, index) for it in reversed(document.nodes[index].children)]
         if not document.scenes and len(parents) < len(document.nodes):
             raise ValueError("one of its nodes is its own ancestor")
         return parents
 
-    def _node(self, index: int, parent: int | None, skins: list[int]) -> ModelNode:
+    def _node(self, index: int, parent: int | None, skins: dict[int, int]) -> ModelNode:
         document = self._document
         node = document.nodes[index]
         name = node.name or f"node {index}"
         lit, instancing = node.extensions.light, node.extensions.instancing
         parts = () if node.mesh is None else self._parts(node.mesh)
         morphs = {}
-        if node.mesh is not None:
-            mesh = document.meshes[node.mesh]
-            weights = dict(enumerate(node.weights or mesh.weights))
-            morphs = {it: weights.get(i, 0.0) for i, it in enumerate(_morph_names(mesh))}
+        if node.mesh is not None and (names := _morph_names(document.meshes[node.mesh])):
+            weights = dict(enumerate(node.weights or document.meshes[node.mesh].weights))
+            morphs = {it: weights.get(i, 0.0) for i, it in enumerate(names)}
         if node.skin is not None:
-            joints = len(item(document.skins, node.skin, "skin").joints)
+            joints = len(document.skins[node.skin].joints)
             if (needed := max((it.mesh.joint_count for it in parts), default=0)) > joints:
                 raise ValueError(f"{name} uses joint {needed - 1}, but its skin has {joints}")
         lights = document.extensions.lights.lights
         return ModelNode(
             *(name, parent, *_transform(node, name), parts),
-            skin=None if node.skin is None else skins.index(node.skin),
+            skin=None if node.skin is None else skins[node.skin],
             morphs=morphs,
             copies=make_copies(instancing.attributes, self._accessors) if instancing else (),
             light=make_light(item(lights, lit.light, "light")) if lit else None,
@@ -129,17 +127,19 @@ class _Reader:
                 for name, target in zip(names, primitive.targets, strict=False)
             }
             # Draco gives back separate triangles, even of what was a strip.
-            is_strip = primitive.extensions.draco and primitive.mode == TRIANGLE_STRIP
+            is_strip = primitive.mode == TRIANGLE_STRIP and self._accessors.draco_of(primitive)
             mode = TRIANGLES if is_strip else primitive.mode
             geometry = make_geometry(mesh.name, mode, attributes, indices, morphs, uvs)
-            material = self._materials.get(primitive.material, "NORMAL" not in attributes)
+            flat, is_surface = "NORMAL" not in attributes, mode >= TRIANGLES
+            material = self._materials.get(primitive.material, flat, is_surface)
             parts.append(Part(geometry, material))
         return tuple(parts)
 
 
 def _morph_names(mesh: schema.Mesh) -> list[str]:
     """Exporters agree on putting them in `extras`, though the specification does not ask it."""
-    count = max((len(it.targets) for it in mesh.primitives), default=0)
+    if not (count := max([len(it.targets) for it in mesh.primitives], default=0)):
+        return []
     given = mesh.extras.get("targetNames") if isinstance(mesh.extras, dict) else None
     names = given if isinstance(given, list) and len(given) == count else range(count)
     return _unique(map(str, names))

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, TypeVar
 
-from msgspec import Meta, field
+from msgspec import Meta, Raw, field
 
 from otolith.assets.gltf.base_schema import Count, Index, Number, Object, Pair, Quadruple, Triple
 from otolith.assets.gltf.extension_schema import DocumentExtensions, NodeExtensions
@@ -220,28 +220,26 @@ class About(Object, frozen=True):
 
 
 class Header(Object, frozen=True):
-    """Read first, since another version's other fields would only give confusing errors."""
-
     asset: About
+
+
+class Root(Header, frozen=True):
     extensions_used: tuple[str, ...] = ()
     extensions_required: tuple[str, ...] = ()
-
-
-class Document(Object, frozen=True):
-    scene: Index = 0
-    scenes: tuple[Scene, ...] = ()
-    nodes: tuple[Node, ...] = ()
-    meshes: tuple[Mesh, ...] = ()
-    materials: tuple[Material, ...] = ()
-    textures: tuple[Texture, ...] = ()
-    images: tuple[Image, ...] = ()
-    samplers: tuple[Sampler, ...] = ()
-    accessors: tuple[Accessor, ...] = ()
-    buffer_views: tuple[BufferView, ...] = ()
-    buffers: tuple[Buffer, ...] = ()
-    skins: tuple[Skin, ...] = ()
-    animations: tuple[Animation, ...] = ()
     extensions: DocumentExtensions = DocumentExtensions()
+    scene: Index = 0
+    scenes: tuple[Raw, ...] = ()
+    nodes: tuple[Raw, ...] = ()
+    meshes: tuple[Raw, ...] = ()
+    materials: tuple[Raw, ...] = ()
+    textures: tuple[Raw, ...] = ()
+    images: tuple[Raw, ...] = ()
+    samplers: tuple[Raw, ...] = ()
+    accessors: tuple[Raw, ...] = ()
+    buffer_views: tuple[Raw, ...] = ()
+    buffers: tuple[Raw, ...] = ()
+    skins: tuple[Raw, ...] = ()
+    animations: tuple[Raw, ...] = ()
 
 
 def item(items: tuple[T, ...], index: int, kind: str) -> T:

@@ -27,8 +27,7 @@ class _SentColumn:
 class SentLooks:
     def __init__(self, scene: Scene, assets: SentAssets, cannot: Callable[[str], None]) -> None:
         self._looks, self._assets, self._cannot = scene.looks, assets, cannot
-        self._stale = scene.looks.subscribe()
-        self._written = scene.looks.movement_inboxes[self] = set[Look]()
+        self._stale = scene.looks.subscribe(moves=True)
         self._sent: dict[int, tuple[Look, object]] = {}
         self._batches: dict[Look, dict[Any, _SentColumn]] = {}
 
@@ -46,20 +45,14 @@ class SentLooks:
                 if old is not look or makings != made_from:
                     update.looks.append(self._describe(look, update))
                 if look.columns:
-                    self._batches.setdefault(look, {})
-                    self._written.add(look)
+                    self._add_columns(look, look.columns, update)
         self._stale.clear()
-        for look in self._written:
-            if look.columns and look in self._batches:
-                self._add_columns(look, look.columns, update)
-        self._written.clear()
 
     def close(self) -> None:
         self._looks.unsubscribe(self._stale)
-        del self._looks.movement_inboxes[self]
 
     def _add_columns(self, look: Look, columns: dict[Any, Column], update: wire.Update) -> None:
-        sent = self._batches[look]
+        sent = self._batches.setdefault(look, {})
         for kind, column in columns.items():
             it = sent.get(kind) or sent.setdefault(kind, _SentColumn())
             if it.revision != column.revision or it.column is not column:

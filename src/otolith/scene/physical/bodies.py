@@ -179,7 +179,7 @@ class Bodies:
         for part in plan.parts:
             self.holding[part] = body
             if part.mesh:
-                part.mesh.watchers.add(self)
+                part.mesh.watch(self)
         self._compounds.add(node, plan.parts)
         for kind in body.kinds:
             self.kinds[kind][body] = None
