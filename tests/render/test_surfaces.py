@@ -263,3 +263,19 @@ def test_what_is_removed_leaves_nothing_on_the_gpu(app):
             app.scene.clear()
         app.step()
         assert len(uploads) == before
+
+
+def test_a_batch_of_loose_triangles_looks_like_a_node_as_they_part_and_grow(app, look):
+    """Corners that are alike are drawn as one, but only for as long as they are alike."""
+    corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, -1, 0), (1, 1, 0), (-1, 1, 0)])
+    parted = corners + np.repeat([(0.3, 0, 0), (-0.3, 0, 0)], 3, axis=0)
+    mesh, place = ot.Mesh(corners, [(0, 1, 2), (3, 4, 5)]), (0, 1.6, -2)
+    node, batch = app.scene.add(mesh, position=place), app.scene.add_many(mesh, [place])
+    pictures = []
+    for positions in corners, parted, corners, np.r_[parted, np.zeros((2000, 3))]:
+        mesh.positions = positions
+        for shown in node, batch:
+            node.visible, batch.visible = shown is node, shown is batch
+            pictures.append(look())
+        assert (pictures[-1] == pictures[-2]).all()
+    assert (pictures[0] != pictures[2]).any()

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from otolith.assets import Points
 from otolith.render import gl
 from otolith.render.context import Context
-from otolith.render.describe import code_of, features_of, material_rows
+from otolith.render.describe import code_of, features_of, material_rows, sphere_of
 from otolith.render.members import NODE_TEXELS
 from otolith.render.programs import (
     COLUMN_SAMPLERS,
@@ -24,7 +24,13 @@ from otolith.render.programs import (
     Feature,
     Programs,
 )
-from otolith.render.uploads import ColumnUpload, MeshUpload, MorphUpload, TextureUpload
+from otolith.render.uploads import (
+    ColumnUpload,
+    MeshUpload,
+    MorphUpload,
+    TextureUpload,
+    WeldedMeshUpload,
+)
 from otolith.scene import Look, Scene
 from otolith.scene.transforms import Records
 
@@ -60,6 +66,7 @@ _MODES = {
     "points": gl.POINTS,
 }
 _COLOR_MAPS = (0, 4)  # the other maps hold data, to which sRGB's curve does not apply
+_MOST_WELDED = 1024  # vertices
 _UNLIT_SCENE_FEATURES = Feature.UNDERWATER | Feature.FOG | Feature.PANORAMA  # which colours fog
 
 
@@ -156,14 +163,12 @@ class Catalogue:
             (len(mesh.arrays), look.blends, isinstance(mesh, Points) and mesh.size),
             mesh.morphs and (mesh.arrays["morphs"].shape, mesh.morph_reach),
             [each.texture.pixels.shape for each in look.material.maps if each],
-            columns and tuple(columns.values()),
+            columns and (*columns.values(), _is_worth_welding(look)),
         )
 
     def _measure(self, look: Look) -> None:
         mesh, columns = look.mesh, look.columns
-        low, high = mesh.bounds
-        centre = (low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2
-        radius = math.dist(low, high) / 2 + (mesh.size if isinstance(mesh, Points) else 0)
+        *centre, radius = sphere_of(mesh)
         radius += shader.reach if (shader := look.material.shader) else 0
         if columns:
             largest = columns["scales"].largest if "scales" in columns else 1
@@ -185,6 +190,7 @@ class Catalogue:
         if morphed:
             textures[UNITS["morphs"]] = self._use(entry, (mesh,), MorphUpload, context, mesh)
 
+        upload = WeldedMeshUpload if _is_worth_welding(look) else MeshUpload
         members, address = -1, 0
         if columns := look.columns:
             positions = columns["positions"].array
@@ -196,7 +202,7 @@ class Catalogue:
             *(0, 0, 0, members, look.blends, mesh.mode == "triangles", material.double_sided),
             *(skinned, NODE_TEXELS + (skinned or morphed), len(mesh.morphs) * morphed),
             *(mesh.morph_reach, address, variant, _MODES[mesh.mode]),
-            self._use(entry, mesh, MeshUpload, context, mesh, self._any_program),
+            self._use(entry, (mesh, upload), upload, context, mesh, self._any_program),
             *(textures, 0, 0),
         )
 
@@ -227,3 +233,9 @@ class Catalogue:
         self._users[key] += 1
         entry.uploads.append((key, upload))
         return upload.name
+
+
+def _is_worth_welding(look: Look) -> bool:
+    """A user's vertex code may tell corners apart by their numbers."""
+    small = look.mesh.mode == "triangles" and len(look.mesh.positions) <= _MOST_WELDED
+    return bool(look.columns and small and not code_of(look.material).vertex)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from otolith.assets import Map, Material, Points, to_linear
+from otolith.assets import Geometry, Map, Material, Points, to_linear
 from otolith.assets.rows import Floats
 from otolith.render.programs import COLUMN_SAMPLERS, NO_CODE, VALUES_ROW, Code, Feature
 from otolith.scene import Look, Scene
@@ -34,6 +34,13 @@ def features_of(look: Look) -> Feature:
         Feature.MORPHED: "morphs" in mesh.arrays and not columns,
     }
     return Feature(sum(feature for feature, there in present.items() if there))
+
+
+def sphere_of(mesh: Geometry) -> tuple[float, float, float, float]:
+    """The centre and the radius of what it draws, before anything bends it."""
+    low, high = mesh.bounds
+    radius = math.dist(low, high) / 2 + (mesh.size if isinstance(mesh, Points) else 0)
+    return (low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2, radius
 
 
 def code_of(material: Material) -> Code:

@@ -62,6 +62,20 @@ class MeshUpload:
             buffer.release()
 
 
+class WeldedMeshUpload(MeshUpload):
+    """For a batch's small mesh. Corners that are alike in every way take one index, so that the GPU
+    shades them once for each member. A flat-shaded mesh, as from an STL file, has many."""
+
+    def sync(self) -> None:
+        arrays, before = self._mesh.arrays, self._uploaded
+        super().sync()
+        if arrays is not before:
+            rows = np.hstack([arrays[it] for it in _ATTRIBUTES if it in arrays]) + 0  # -0.0 is 0.0
+            whole_rows = rows.view(f"V{rows.strides[0]}").ravel()
+            _, first, kinds = np.unique(whole_rows, return_index=True, return_inverse=True)
+            fill(self._buffers["triangles"], first[kinds].astype(np.uint32)[arrays["triangles"]])
+
+
 class TextureUpload:
     def __init__(self, context: Context, texture: Texture, srgb: bool, field: bool) -> None:
         """A distance `field` gets no mipmaps and no anisotropy, which would blur it."""

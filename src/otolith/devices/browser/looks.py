@@ -1,6 +1,5 @@
 """The looks that a page has, with the arrays of those that are batches."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,7 +10,7 @@ from otolith.assets import Points
 from otolith.devices.browser import wire
 from otolith.devices.browser.assets import SentAssets
 from otolith.devices.browser.changes import SentArray
-from otolith.render.describe import features_of, material_rows
+from otolith.render.describe import features_of, material_rows, sphere_of
 from otolith.render.programs import VALUES_ROW
 from otolith.scene import Look, Scene
 from otolith.scene.instances import Column
@@ -75,8 +74,6 @@ class SentLooks:
         mesh, material, assets = look.mesh, look.material, self._assets
         if material.shader:
             self._cannot("a material's own GLSL, so it shows the material without it")
-        low, high = mesh.bounds
-        radius = math.dist(low, high) / 2 + (mesh.size if isinstance(mesh, Points) else 0)
         return wire.Look(
             look.id,
             assets.mesh(mesh, update),
@@ -84,6 +81,6 @@ class SentLooks:
             int(features_of(look)),
             np.array(material_rows(look)[:VALUES_ROW], np.float32).tobytes(),
             material.double_sided,
-            (*low.lerp(high, 0.5), radius),
+            sphere_of(mesh),
             len(mesh.morphs),
         )
