@@ -1,5 +1,6 @@
 """The whole scene as arrays, for code outside the engine that looks at all of it, and often."""
 
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,16 +26,12 @@ class Appearance(NamedTuple):
 class Survey:
     """Reads a scene as it was last drawn, and cannot change it. Close it when you have done.
 
-    Each array has a row for each of `nodes`. -1 stands for no parent, or no look.
+    Each array has a row for each node. -1 stands for no parent, or no look.
     """
 
     def __init__(self, scene: Scene) -> None:
         self._scene, self._table, self._changed = scene, scene.table, scene.looks.subscribe()
-
-    @property
-    def nodes(self) -> list[Node | None]:
-        """A removed node's row holds None, until a new node takes it."""
-        return self._table.nodes.copy()
+        self._known: list[Node | None] = []
 
     @property
     def fixtures(self) -> frozenset[Node]:
@@ -73,6 +70,17 @@ class Survey:
     def row_of(self, node: Node) -> int:
         self._scene.check_member(node)
         return node.row
+
+    def node_at(self, row: int) -> Node | None:
+        """None if it was removed. A new node may then take the row."""
+        return self._table.nodes[row]
+
+    def changed_rows(self) -> list[int]:
+        """Those whose node has come or gone since the last call."""
+        if (nodes := self._table.nodes) == self._known:
+            return []
+        pairs, self._known = zip_longest(nodes, self._known), nodes.copy()
+        return [row for row, (now, then) in enumerate(pairs) if now is not then]
 
     def appearance(self, look: int) -> Appearance | None:
         """None for a look that is no longer used. Its number may be given to another."""
