@@ -2,6 +2,8 @@
 
 from otolith.spatial import IDENTITY, ZERO, Pose, Quat, Vec3, wrap_degrees
 
+_UNMOVED = ZERO, IDENTITY, 1.0  # as it stays for someone who only walks and looks about
+
 
 class Rig:
     def __init__(self) -> None:
@@ -41,10 +43,14 @@ class Rig:
 
     def place(self, point: Vec3) -> Vec3:
         """A point of the room, in the world."""
+        if (self.origin, self.rotation, self.scale) == _UNMOVED:
+            return point
         (x, y, z), (a, b, c), scale = self.rotation.apply(point), self.origin, self.scale
         return tuple.__new__(Vec3, (a + x * scale, b + y * scale, c + z * scale))
 
     def to_world(self, pose: Pose) -> Pose:
+        if (self.origin, self.rotation, self.scale) == _UNMOVED:
+            return pose
         return Pose(self.place(pose[0]), self.rotation * pose[1])
 
     def turn(self, degrees: float, pivot: Vec3) -> None:

@@ -33,8 +33,9 @@ class SentAssets:
         self._entries = weakref.WeakKeyDictionary[object, _Entry]()
         self._ids = itertools.count()
         self._gone = deque[int]()  # the collector may add to it from any thread
-        self.any_new = False
-        """Whether one has been sent for the first time. Whoever reads this clears it."""
+        self.worth_deflating = False
+        """Whether one has been sent for the first time, other than a sound, which hardly shrinks.
+        Whoever reads this clears it."""
 
     def add_to(self, update: wire.Update) -> None:
         while self._gone:
@@ -76,16 +77,17 @@ class SentAssets:
         return entry.id
 
     def sound(self, sound: "Sound", update: wire.Update) -> int:
-        entry = self._entry(sound)
+        entry = self._entry(sound, shrinks=False)
         if not entry.sent:
             entry.sent = True
             update.sounds.append(wire.Sound(entry.id, sound.rate, _rows(sound.samples)))
         return entry.id
 
-    def _entry(self, asset: object) -> _Entry:
+    def _entry(self, asset: object, shrinks: bool = True) -> _Entry:
         entry = self._entries.get(asset)
         if entry is None:
-            number, gone, self.any_new = next(self._ids), self._gone, True
+            number, gone = next(self._ids), self._gone
+            self.worth_deflating |= shrinks
             watch = weakref.ref(asset, lambda _: gone.append(number))
             entry = self._entries[asset] = _Entry(number, watch)
         return entry

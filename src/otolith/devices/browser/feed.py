@@ -73,8 +73,8 @@ class Feed:
 
         if time - self._sent_at >= HEARTBEAT or update != _NOTHING:
             update.since, update.time = max(self._compared_at, time - HEARTBEAT), time
-            self._link.send(_encode(update), deflate=assets.any_new)
-            self._sent_at, assets.any_new = time, False
+            self._link.send(_encode(update), deflate=assets.worth_deflating)
+            self._sent_at, assets.worth_deflating = time, False
         self._compared_at = time
 
     def close(self) -> None:
