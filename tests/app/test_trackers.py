@@ -1,4 +1,5 @@
 import threading
+import weakref
 
 import pytest
 
@@ -65,3 +66,14 @@ def test_a_simulated_device_injects_its_faults(start):
     walker = start(ot.Headless(render=False, faults=Faults(latency=0.1)))
     walker.go(1, 1.6, 0, speed=1)
     assert walker.head.x == pytest.approx(0.9, abs=1e-6)
+
+
+def test_a_removed_node_is_let_go_by_its_tracker(app, start):
+    prop, walker = app.scene.add(ot.box(0.1)), start()
+    app.track(prop, Tracker())
+    walker.wait()
+    prop.remove()
+    gone = weakref.ref(prop)
+    del prop
+    walker.wait()
+    assert gone() is None

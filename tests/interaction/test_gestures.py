@@ -66,6 +66,18 @@ def test_only_a_raised_brisk_swing_is_a_wave(app, start, height, swing, hertz, w
     assert seen == ["wave"] * waves
 
 
+def test_a_bare_hand_waves_from_the_wrist_about_the_way_that_its_grip_points(app, start):
+    seen, walker = [], start()
+    app.hands.on_gesture(lambda gesture: seen.append(gesture.name))
+    hand, fingers_up = walker.device.right, ot.Pose(rotation=ot.Quat.from_euler(pitch=90))
+    for frame in range(270):
+        roll = 35 * np.sin(2 * np.pi * 2 * frame / 90)
+        hand.pose = ot.Pose((0, 1.5, -0.3), ot.Quat.from_euler(roll=roll))
+        hand.joints = ot.HandJoints.posed(hand.pose @ fingers_up)
+        walker.wait()
+    assert seen == ["wave"]
+
+
 @pytest.mark.monado
 def test_a_real_runtimes_joints_are_recognised(app):
     app.scene.sun.shadows = False

@@ -69,12 +69,8 @@ class App:
         self._simulation = parts = Simulation(self.comfort, self.quit)
         self.scene, self.physics = parts.scene, parts.scene.physics
         self.player, self.hands = parts.player, parts.hands
-        self.ui, self.hud, self.crosshair, self.menu = (
-            parts.ui,
-            parts.hud,
-            parts.crosshair,
-            parts.menu,
-        )
+        self.ui, self.hud = parts.ui, parts.hud
+        self.crosshair, self.menu = parts.crosshair, parts.menu
         seeds = Launch.current().seed, seed, secrets.randbits(32)
         self.seed = next(it for it in seeds if it is not None)
         self._profile = profile

@@ -67,10 +67,8 @@ class Simulation:
         dt = frame.dt
 
         if self._comfort_seen != motion.comfort.revision:
-            self._comfort_seen, self.scene.effects.intensity = (
-                motion.comfort.revision,
-                motion.comfort.intensity,
-            )
+            self._comfort_seen = motion.comfort.revision
+            self.scene.effects.intensity = motion.comfort.intensity
         motion.update(inputs, dt)
         if trackers.sources:
             trackers.move_nodes(inputs.period)

@@ -24,6 +24,7 @@ class Trackers:
             one_of(target, "what is tracked, if not a node,", ("head", "left", "right"))
         if source is None:
             self.sources.pop(target, None)
+            self._last.pop(target, None)
         elif isinstance(source, PoseSource):
             self.sources[target] = source
         else:
@@ -43,7 +44,7 @@ class Trackers:
 
     def move_nodes(self, period: float) -> None:
         for gone in [it for it in self.sources if isinstance(it, Node) and it.removed]:
-            del self.sources[gone]
+            self.assign(gone, None)
         nodes = [target for target in self.sources if isinstance(target, Node)]
         self.read = (
             tuple(self._read(node, ORIGIN, period) for node in nodes)

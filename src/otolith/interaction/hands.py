@@ -191,11 +191,9 @@ class Hands(Spelt):
         self._scene, self._player = scene, player
         self.left, self.right = (WorkingHand(self, place) for place in player.hands)
         self.visible = True
-        self.on_hover, self.on_grab, self.on_release = (
-            Signal[Grab](),
-            Signal[Grab](),
-            Signal[Grab](),
-        )
+        self.on_hover = Signal[Grab]()
+        self.on_grab = Signal[Grab]()
+        self.on_release = Signal[Grab]()
         self.on_gesture = Signal[Gesture]()
         """A hand that holds nothing has begun a gesture."""
         self._present: list[WorkingHand] = []

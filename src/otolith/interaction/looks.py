@@ -83,10 +83,9 @@ class HandLooks:
         joints = self._hand.input.joints if visible else None
         shown = visible and not (joints or holding), bool(joints), bool(visible and pointed_at)
         if shown != self._shown:
-            self._shown = self._controller.visible, self._skeleton.visible, self._beam.visible = (
-                shown
-            )
-            self._spot.visible = shown[2]
+            self._shown = controller, skeleton, pointing = shown
+            self._controller.visible, self._skeleton.visible = controller, skeleton
+            self._beam.visible = self._spot.visible = pointing
         if joints:
             self._pose_skeleton(joints)
         if visible and pointed_at:

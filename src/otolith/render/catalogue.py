@@ -24,13 +24,8 @@ from otolith.render.programs import (
     Feature,
     Programs,
 )
-from otolith.render.uploads import (
-    ColumnUpload,
-    MeshUpload,
-    MorphUpload,
-    TextureUpload,
-    WeldedMeshUpload,
-)
+from otolith.render.texels import ColumnUpload, MorphUpload
+from otolith.render.uploads import MeshUpload, TextureUpload, WeldedMeshUpload
 from otolith.scene import Look, Scene
 from otolith.scene.transforms import Records
 

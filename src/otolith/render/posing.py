@@ -13,7 +13,7 @@ from otolith.assets.rows import Floats
 from otolith.jit import borrowing_kernel, inlined
 from otolith.render.context import Context
 from otolith.render.programs import UNITS
-from otolith.render.uploads import Stream
+from otolith.render.texels import Stream
 from otolith.scene import Scene
 from otolith.scene.transforms import NONE, Doubles, Records, product, stored_matrix
 from otolith.spatial.kernels import V3

@@ -19,7 +19,7 @@ from otolith.render.posing import Poses
 from otolith.render.programs import BLOCKS, UNITS, Programs
 from otolith.render.submit import find_functions, submit
 from otolith.render.target import ShadowMap, Target
-from otolith.render.uploads import Stream
+from otolith.render.texels import Stream
 from otolith.scene import Scene
 from otolith.scene.transforms import SHADOW, SPECTATOR, WEARER
 from otolith.spatial import Pose

@@ -79,15 +79,7 @@ class Menu(Spelt):
         self.is_open, self._interface.modal = False, None
 
     def update(self, inputs: Inputs) -> None:
-        held = (
-            "menu" in inputs.left.buttons
-            or "menu" in inputs.right.buttons
-            or "escape" in inputs.keys
-        )
-        was_held, self._held = (
-            self._held,
-            held or bool(inputs.gamepad and "start" in inputs.gamepad.buttons),
-        )
+        was_held, self._held = self._held, _asks_for_menu(inputs)
         if self._held and not was_held and (self.enabled or self.is_open):
             self.close() if self.is_open else self.open()
         if self.is_open and self._shown != self._comfort.revision:
@@ -173,3 +165,9 @@ class Menu(Spelt):
             if all(getattr(comfort, name) == values[name] for name in values)
         )
         self.fields["preset"].value = next(matching, None)
+
+
+def _asks_for_menu(inputs: Inputs) -> bool:
+    by_hand = "menu" in inputs.left.buttons or "menu" in inputs.right.buttons
+    by_gamepad = inputs.gamepad is not None and "start" in inputs.gamepad.buttons
+    return by_hand or by_gamepad or "escape" in inputs.keys

@@ -58,6 +58,8 @@ class Notices:
 
 def error_panel(interface: Interface, error: Exception, seconds: float) -> "Panel":
     """It stands in the room, in front of wherever the player was looking."""
+    from otolith.ui.style import FAINT
+
     panel = interface.panel(
         width=1.3,
         text_size=0.032,
@@ -71,12 +73,12 @@ def error_panel(interface: Interface, error: Exception, seconds: float) -> "Pane
     own = [it for it in levels if not Path(it.filename).is_relative_to(_ENGINE)]
     for level in own[-_LEVELS:]:
         panel.label(
-            f"{Path(level.filename).name}, line {level.lineno}, in {level.name}", color="#9aa4b2"
+            f"{Path(level.filename).name}, line {level.lineno}, in {level.name}", color=FAINT
         )
         panel.label(f"    {level.line or ''}"[:200])
     panel.label(
         f"The terminal has it all. Pull a trigger or press Escape to quit, or wait {seconds:g} s.",
-        color="#9aa4b2",
+        color=FAINT,
     )
     panel.lay_out()
     return panel

@@ -5,6 +5,7 @@ so one lock costs nothing, and it is all that keeps a generation from being bred
 """
 
 import os
+import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -81,6 +82,7 @@ class Database:
         if self.is_file:
             url = sql.URL.create("sqlite", database=os.path.abspath(location))  # noqa: PTH100
             self._engine = sql.create_engine(url, connect_args={"timeout": _PATIENCE})
+            sql.event.listen(self._engine, "connect", _outlast_power_cuts)
         else:
             url = _postgres_url(location)
             self.name = url.set(drivername="postgresql", query={}).render_as_string()  # no password
@@ -125,6 +127,11 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+
+
+def _outlast_power_cuts(connection: sqlite3.Connection, _: object) -> None:
+    """By default SQLite does not wait for its journal's deletion, which is the commit."""
+    connection.execute("PRAGMA synchronous = EXTRA")
 
 
 def _postgres_url(location: str) -> sql.URL:
