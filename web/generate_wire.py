@@ -27,7 +27,16 @@ _PLAIN = {
     inspect.NoneType: "null",
 }
 _CONSTANTS = {
-    wire: ("DEFLATED", "FINAL", "AFRESH", "MOST_CORNERS", "OVERLAY", "CASTS_SHADOW"),
+    wire: (
+        "DEFLATED",
+        "FINAL",
+        "AFRESH",
+        "MOST_CORNERS",
+        "MOST_BUTTONS",
+        "MOST_AXES",
+        "OVERLAY",
+        "CASTS_SHADOW",
+    ),
     puppet: ("CONTROLS", "FLAT_FOV", "DEGREES_PER_PIXEL", "STEEPEST"),
     cameras: ("SHADOW_SIZE", "INNER_CASCADE", "CAMERA_ROWS"),
     programs: ("MAX_LAMPS", "VALUES_ROW", "MAP_SAMPLERS"),

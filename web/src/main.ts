@@ -14,7 +14,9 @@ const flat = new Flat(page.canvas);
 const vr = new Vr(stage.renderer.xr);
 const speaker = new Speaker();
 const canVr = await Vr.isSupported();
-page.offerVr(canVr, () => vr.enter());
+page.onEnterVr(() => vr.enter());
+page.offerVr(canVr);
+navigator.xr?.addEventListener("devicechange", async () => page.offerVr(await Vr.isSupported()));
 
 let world = new World(speaker, vr);
 const connection = new Connection(canVr, {
@@ -37,7 +39,9 @@ stage.renderer.setAnimationLoop((milliseconds, frame) => {
   const now = performance.now() / 1000;
   const senses = frame ? vr.sense(frame) : flat.sense();
   world.advance(now, senses);
-  connection.report(senses, milliseconds / 1000, world.status?.rate);
+  // A headset's poses are for the moment at which the frame will be shown.
+  const time = (frame?.predictedDisplayTime ?? milliseconds) / 1000;
+  connection.report(senses, time, world.status?.rate);
   speaker.listenFrom(world.viewpoint);
 
   const trouble = connection.trouble();

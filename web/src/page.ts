@@ -16,8 +16,8 @@ export class Page {
       const row = find<HTMLTableElement>("#keys table").insertRow();
       for (const text of control) row.insertCell().textContent = text;
     }
-    addEventListener("keydown", ({ code }) => {
-      keys.open = keys.open !== (code === "F1");
+    addEventListener("keydown", ({ code, repeat }) => {
+      if (code === "F1" && !repeat) keys.open = !keys.open;
     });
   }
 
@@ -30,10 +30,14 @@ export class Page {
     }
   }
 
-  offerVr(supported: boolean, enter: () => Promise<void>): void {
+  offerVr(supported: boolean): void {
     this.button.hidden = !supported;
+  }
+
+  onEnterVr(enter: () => Promise<void>): void {
     this.button.onclick = () => {
       this.button.blur(); // or the space bar would press it again
+      this.aboutVr = "";
       enter().catch((error) => {
         this.aboutVr = `VR did not start: ${error.message}`;
       });
@@ -56,6 +60,7 @@ export class Page {
     const watching = status?.playing === false;
     write(this.message, message);
     write(this.note, watching ? "You are watching, and not playing." : this.aboutVr);
+    this.button.toggleAttribute("disabled", medium === "vr");
     document.body.classList.toggle("watching", watching);
     return message;
   }

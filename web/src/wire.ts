@@ -4,6 +4,8 @@ export const DEFLATED = 1 as const;
 export const FINAL = 4000 as const;
 export const AFRESH = 4001 as const;
 export const MOST_CORNERS = 256 as const;
+export const MOST_BUTTONS = 16 as const;
+export const MOST_AXES = 8 as const;
 export const OVERLAY = 8 as const;
 export const CASTS_SHADOW = 16 as const;
 export const CONTROLS = [["right-drag", "look round"], ["W A S D", "left stick: move, or aim a teleport and let go"], ["Q E", "right stick: turn"], ["arrows", "walk in the room"], ["R F", "rise, crouch"], ["Z X", "tilt the head"], ["mouse, wheel", "point the right hand, and reach"], ["click, G", "trigger, grip"], ["1 2 3 M", "primary, secondary, stick click, menu"], ["Shift", "work the left hand instead"], ["Tab", "switch the mouse between the head and the aim"], ["Escape, Home", "pause menu, recentre"], ["F1", "hide these keys"]] as const;
@@ -34,6 +36,7 @@ export interface Hello {
 export interface Placed {
   position: [number, number, number];
   rotation: [number, number, number, number];
+  guessed?: boolean;
 }
 
 export interface Eye {
@@ -67,6 +70,11 @@ export interface VrReport {
   old_room_from_room: Placed | null;
 }
 
+export interface Controls {
+  buttons: Array<number>;
+  axes: Array<number>;
+}
+
 export interface FlatReport {
   type: "FlatReport";
   time: number;
@@ -78,6 +86,7 @@ export interface FlatReport {
   wheel: number;
   aiming: boolean;
   held: Array<string>;
+  gamepad: Controls | null;
 }
 
 export interface Status {
@@ -96,7 +105,7 @@ export interface Rig {
   tilt: number;
   leeway: number | null;
   anchors: [number, number, number];
-  darkness: number;
+  dissolve: [[number, number, number], [number, number, number, number], number] | null;
 }
 
 export interface Rows {

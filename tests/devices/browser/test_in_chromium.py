@@ -8,7 +8,8 @@ import pytest
 
 import otolith as ot
 from otolith.devices.replay import Replay
-from otolith.inputs import JOINTS
+from otolith.inputs import JOINTS, Gamepad
+from otolith.player import transitions
 from tests.rigs.relay import Relay
 from tests.rigs.tab import Tab
 
@@ -201,7 +202,7 @@ def test_controls_haptics_hands_and_focus_mean_what_they_do_elsewhere(app, visit
 
     tab.run("""() => {
         const source = [...headset.activeSession.inputSources].find(it => it.handedness === "right");
-        source.gamepad.hapticActuators[0].pulse = (...pulse) => window.pulse = pulse;
+        source.gamepad.hapticActuators[0].pulse = async (...pulse) => window.pulse = pulse;
     }""")  # noqa: E501
     app.player.right.vibrate(0.5, 0.25)
     assert tab.until(lambda: tab.run("window.pulse")) == [0.5, 250]
@@ -220,6 +221,112 @@ def test_controls_haptics_hands_and_focus_mean_what_they_do_elsewhere(app, visit
     tab.until(lambda: not app.frame.inputs.focused)
     tab.run("headset.activeSession.end()")
     tab.until(lambda: app.frame.inputs.medium == "flat" and app.frame.inputs.focused)
+
+
+def test_what_webxr_allows_and_the_emulator_never_does(app, visit):
+    """Views in another order, guessed positions, a headset that comes late, and a play area."""
+    unusual = """
+        const wrap = (type, name, change) => {
+            const old = Object.getOwnPropertyDescriptor(type.prototype, name);
+            const [key, read] = old.get ? ["get", old.get] : ["value", old.value];
+            Object.defineProperty(type.prototype, name, {
+                [key](...given) { return change(read.apply(this, given), ...given); },
+            });
+        };
+        wrap(XRViewerPose, "views", views => [...views].reverse());
+        wrap(XRPose, "emulatedPosition", () => Boolean(window.guessing));
+        wrap(XRSystem, "isSessionSupported", async () => Boolean(window.plugged));
+        wrap(XRSession, "requestReferenceSpace", async (space, kind) => {
+            if (kind === "bounded-floor") {
+                await new Promise(done => setTimeout(done, 300));
+                (await space).boundsGeometry = [[-1, -2], [1, -2], [0, 2]].map(([x, z]) => ({x, z}));
+            }
+            return space;
+        });
+    """  # noqa: E501
+    tab = visit(vr=True, size=(160, 80), script=unusual)
+    assert tab.page.is_hidden("#vr")
+    tab.run("plugged = true; navigator.xr.dispatchEvent(new Event('devicechange'))")
+    tab.until(lambda: tab.page.is_visible("#vr"))
+    for _ in range(2):  # the second session can use none of the first one's spaces
+        tab.enter_vr()
+        tab.until(lambda: app.frame.inputs.medium == "vr" and app.frame.inputs.boundary)
+        tab.run("headset.activeSession.end()")
+        tab.until(lambda: app.frame.inputs.medium == "flat")
+    tab.enter_vr()
+    tab.until(lambda: app.frame.inputs.medium == "vr" and app.frame.inputs.right.tracked)
+    left, right = app.frame.inputs.eyes
+    assert left.head_from_eye.position.x < 0 < right.head_from_eye.position.x
+    tab.run("guessing = true")
+    tab.until(lambda: not (app.frame.inputs.head.position_valid or app.frame.inputs.right.tracked))
+    assert app.frame.inputs.head.orientation_valid
+
+
+def test_a_gaze_and_a_pinch_that_is_over_within_a_frame_press_a_button(app, visit):
+    presses = []
+    panel = app.ui.panel(width=2, text_size=0.4, position=(0, 2, -2))
+    panel.button("Press", lambda: presses.append(True))
+    tab = visit(vr=True, size=(160, 80))
+    tab.enter_vr()
+    tab.place("right", ot.Pose((0, 1.6, 0)))
+    tab.run("""() => {
+        const session = headset.activeSession, sources = [];
+        const { targetRaySpace } = headset.controllers.right.inputSource;
+        const inputSource = { handedness: "none", targetRayMode: "transient-pointer", targetRaySpace };
+        Object.defineProperty(session, "inputSources", { get: () => sources });
+        window.pinch = () => session.requestAnimationFrame((_, frame) => {
+            sources.push(inputSource);
+            for (const type of ["selectstart", "select", "selectend"]) {
+                session.dispatchEvent(Object.assign(new Event(type), { frame, inputSource }));
+            }
+            sources.pop();
+        });
+    }""")  # noqa: E501
+    tab.until(lambda: not app.frame.inputs.right.tracked)
+    tab.run("pinch()")
+    tab.until(lambda: presses)
+
+
+def test_a_gamepad_works_a_flat_view(app, visit):
+    plugged = """
+        const buttons = Array.from({ length: 17 }, (_, at) => ({ value: +[1, 7, 13].includes(at) }));
+        const pad = { mapping: "standard", axes: [0.1, -1, 0.5, 0], buttons };
+        navigator.getGamepads = () => [null, { mapping: "", axes: [1], buttons: [] }, pad];
+    """  # noqa: E501
+    visit(script=plugged, size=(64, 48))
+    assert app.frame.inputs.gamepad == Gamepad(
+        (0, 1), (0.5, 0), 0, 1, frozenset({"b", "dpad_down"})
+    )
+
+
+def test_the_picture_comes_back_when_the_browser_moves_to_another_gpu(app, visit):
+    mark(app, (0, 1.6, -1))
+    tab = visit(size=(64, 48))
+    tab.run("""() => {
+        const canvas = document.querySelector("canvas");
+        const loss = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
+        canvas.addEventListener("webglcontextlost", () => setTimeout(() => loss.restoreContext()));
+        canvas.addEventListener("webglcontextrestored", () => window.restored = true);
+        loss.loseContext();
+    }""")
+    tab.until(lambda: tab.run("window.restored"))
+    assert red(tab.loaded().picture())[24, 32]
+
+
+@pytest.mark.parametrize("vr", [False, True])
+def test_a_dissolve_mixes_the_views_from_both_places(app, visit, vr, monkeypatch):
+    monkeypatch.setitem(transitions._USUAL_SECONDS, "dissolve", 1e4)
+    app.hands.visible = False
+    mark(app, (-0.5, 1.6, -2), size=0.5)
+    app.scene.add(ot.sphere(0.25), position=(98, 1.6, -0.5), color="#0000ff", unlit=True)
+    tab = visit(vr=vr, size=(200, 100))
+    if vr:
+        tab.enter_vr()
+    before = tab.loaded().picture()
+    app.player.teleport((100, 0, 0), heading=90, transition="dissolve").progress = 0.25
+    picture = tab.until(lambda: (it := tab.loaded().picture())[..., 2].any() and [it])[0]
+    assert np.abs(picture[..., 0] - 0.75 * before[..., 0]).sum() < 0.1 * before[..., 0].sum()
+    assert picture.max(axis=(0, 1)) == pytest.approx((191, 0, 64), abs=3)
 
 
 def test_mouse_and_keys_work_a_flat_view(app, visit):

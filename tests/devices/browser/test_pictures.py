@@ -112,6 +112,21 @@ def test_every_kind_of_thing_looks_the_same_and_goes_on_doing_so_as_it_changes(a
         assert_alike(tab, device, "changed")
 
 
+def test_the_members_of_a_see_through_batch_are_drawn_from_back_to_front(app, chromium):
+    app.scene.sun.shadows, app.scene.background = False, "black"
+    places, colors = [(0, 0, -1), (0, 0, -3), (0, 0, -2)], [(1, 0, 0), (0, 1, 0), (0, 0, 1)]
+    batch = app.scene.add_many(
+        ot.box(0.2), places, colors=colors, position=(0, 1.6, 0), opacity=0.9, unlit=True
+    )
+    with (
+        app.start(ot.Browser(port=0)) as device,
+        Tab(chromium, device.url, app.step, size=(64, 48)) as tab,
+    ):
+        assert tab.loaded().picture()[24, 32].argmax() == 0
+        batch.position, batch.rotation = (0, 1.6, -4), ot.Quat.from_euler(180)
+        tab.until(lambda: tab.picture()[24, 32].argmax() == 1)
+
+
 def test_the_vignette_is_whole(chromium):
     app = ot.App(comfort=ot.Comfort(move="smooth", vignette=1))
     app.scene.sun.shadows, app.scene.background, app.hands.visible = False, "white", False

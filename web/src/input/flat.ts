@@ -1,6 +1,7 @@
 // Mouse, keys and touch. What they mean is Python's business, but for turning the view.
 import { Euler, MathUtils, Quaternion, Vector3 } from "three";
 import {
+  type Controls,
   DEGREES_PER_PIXEL,
   FLAT_FOV,
   type FlatReport,
@@ -8,10 +9,12 @@ import {
   type Room,
   STEEPEST,
 } from "../wire";
+import { controlsOf } from "./controls";
 import type { Senses } from "./senses";
 
 const TAP = 10; // pixels that a finger may slide, and still be tapping
 const LOOKING = 2; // the right button, among `PointerEvent.buttons`
+const NOTCH = 100; // pixels that a mouse's wheel scrolls by. A trackpad sends many small steps.
 const MOST_HELD = 32;
 const KEYS = new Set<string>(KEY_CODES);
 
@@ -28,6 +31,9 @@ export class Flat implements Senses {
   private motion: [number, number] = [0, 0];
   private wheel = 0;
   private slid = 0;
+  /** Where each pointer last was, since not every browser gives a finger's movement. */
+  private readonly pointers = new Map<number, [number, number]>();
+  private gamepad: Controls | null = null;
 
   constructor(private readonly canvas: HTMLCanvasElement) {
     addEventListener("keydown", (event) => this.onKey(event));
@@ -38,8 +44,9 @@ export class Flat implements Senses {
     addEventListener("contextmenu", (event) => event.preventDefault());
     canvas.addEventListener(
       "wheel",
-      ({ deltaY }) => {
-        this.wheel -= Math.sign(deltaY);
+      ({ deltaMode, deltaY }) => {
+        const inPixels = deltaMode === WheelEvent.DOM_DELTA_PIXEL;
+        this.wheel -= MathUtils.clamp(inPixels ? deltaY / NOTCH : deltaY, -1, 1);
       },
       { passive: true },
     );
@@ -50,7 +57,8 @@ export class Flat implements Senses {
       this.point(event);
     });
     canvas.addEventListener("pointermove", (event) => this.onMove(event));
-    canvas.addEventListener("pointerup", ({ pointerType }) => {
+    canvas.addEventListener("pointerup", ({ pointerId, pointerType }) => {
+      this.pointers.delete(pointerId);
       if (pointerType === "touch" && this.slid < TAP) this.tapped.add("Mouse0");
     });
     for (const button of document.querySelectorAll<HTMLElement>("[data-key]")) {
@@ -63,6 +71,12 @@ export class Flat implements Senses {
   sense(): this {
     const [yaw, pitch] = this.facing.map(MathUtils.degToRad);
     this.head.rotation.setFromEuler(new Euler(pitch, yaw, 0, "YXZ"));
+    // A page that is not secure may have no gamepads.
+    const gamepad = navigator.getGamepads?.().find((it) => it?.mapping === "standard");
+    const pressed = () => `${this.gamepad?.buttons.map(Math.round)}`;
+    const before = pressed();
+    this.gamepad = gamepad ? controlsOf(gamepad) : null;
+    this.urgent ||= pressed() !== before;
     return this;
   }
 
@@ -81,7 +95,7 @@ export class Flat implements Senses {
   }
 
   report(time: number, seen: number): FlatReport {
-    const { facing, cursor, motion, wheel, aiming } = this;
+    const { facing, cursor, motion, wheel, aiming, gamepad } = this;
     const held = [...new Set([...this.held, ...this.tapped])].slice(0, MOST_HELD);
     this.tapped.clear();
     [this.motion, this.wheel, this.urgent] = [[0, 0], 0, false];
@@ -96,6 +110,7 @@ export class Flat implements Senses {
       wheel,
       aiming,
       held,
+      gamepad,
     };
   }
 
@@ -111,19 +126,23 @@ export class Flat implements Senses {
   }
 
   private onKey(event: KeyboardEvent): void {
+    if (event.metaKey) this.held.clear(); // macOS tells of no key's release while Command is down
     // The browser's own shortcuts go on working.
     const isBrowsers = event.metaKey || /^F(5|11|12)$/.test(event.code);
     if (!KEYS.has(event.code) || isBrowsers) return;
     if (!event.ctrlKey) event.preventDefault();
     if (event.code === "Tab" && !event.repeat) {
       if (this.aiming) document.exitPointerLock();
-      else void this.canvas.requestPointerLock();
+      else this.canvas.requestPointerLock()?.catch(() => {}); // as just after Escape
     }
     this.change(event.code, true);
   }
 
   private onMove(event: PointerEvent): void {
-    const [across, up] = [event.movementX, -event.movementY];
+    const [x, y] = this.pointers.get(event.pointerId) ?? [event.clientX, event.clientY];
+    const [across, up] = this.aiming
+      ? [event.movementX, -event.movementY]
+      : [event.clientX - x, y - event.clientY];
     // A finger drags the world, unless another is holding the trigger or the grip.
     const drags =
       event.pointerType === "touch" && !this.held.has("Mouse0") && !this.held.has("KeyG");
@@ -142,7 +161,8 @@ export class Flat implements Senses {
     ];
   }
 
-  private point({ clientX, clientY }: PointerEvent): void {
+  private point({ pointerId, clientX, clientY }: PointerEvent): void {
+    this.pointers.set(pointerId, [clientX, clientY]);
     this.cursor = [
       MathUtils.clamp(clientX / innerWidth, 0, 1),
       MathUtils.clamp(1 - clientY / innerHeight, 0, 1),

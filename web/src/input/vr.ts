@@ -1,18 +1,20 @@
-// WebXR: the session, and what it says of the head, the hands and the room.
-import { MathUtils, Quaternion, Vector3, type WebXRManager } from "three";
+// WebXR: the session, and what it says of the head and the room.
+import { Quaternion, Vector3, type WebXRManager } from "three";
 import {
-  type Controller,
   type Eye,
-  JOINTS,
   MOST_CORNERS,
   type Placed,
   type Room,
   type Update,
   type VrReport,
 } from "../wire";
+import { Hand } from "./hand";
+import { placed, poseOf, tracked } from "./poses";
 import type { Pose, Senses } from "./senses";
 
 const SIDES = ["left", "right"] as const;
+const EYE_NOISE = 1e-4;
+const BOUNDARY_NOISE = 0.01; // metres
 
 export class Vr implements Senses {
   readonly medium = "vr";
@@ -20,8 +22,10 @@ export class Vr implements Senses {
   hands: (Pose | null)[] = [];
   urgent = false;
   private frame!: XRFrame;
-  private viewer: XRViewerPose | undefined;
+  private space!: XRReferenceSpace;
   private bounded: XRBoundedReferenceSpace | undefined;
+  private viewer: XRViewerPose | undefined;
+  private sides: Hand[] = [];
   /** Until the head is first tracked. */
   private eyes = [-0.032, 0.032].map(
     (x): Eye => ({
@@ -29,10 +33,10 @@ export class Vr implements Senses {
       fov: [-1, 1, -1, 1],
     }),
   );
-  /** Those with no gamepad, such as a gaze and a pinch, tell of their trigger by events. */
-  private readonly selecting = new WeakSet<XRInputSource>();
+  private boundary: Room["boundary"] = [];
   private pressed = "";
-  private reset: { from: XRRigidTransform | undefined } | null = null;
+  /** For each since the last report, the new origin in the old room, if it is known. */
+  private resets: (XRRigidTransform | undefined)[] = [];
 
   constructor(private readonly xr: WebXRManager) {}
 
@@ -45,14 +49,19 @@ export class Vr implements Senses {
       requiredFeatures: ["local-floor"],
       optionalFeatures: ["hand-tracking", "bounded-floor"],
     });
-    session.addEventListener("selectstart", (event) => this.selecting.add(event.inputSource));
-    session.addEventListener("selectend", (event) => this.selecting.delete(event.inputSource));
-    await this.xr.setSession(session);
-    this.space.addEventListener("reset", ({ transform }) => {
-      this.reset = { from: transform };
-    });
-    const bounded = session.requestReferenceSpace("bounded-floor").catch(() => undefined);
-    this.bounded = (await bounded) as XRBoundedReferenceSpace | undefined;
+    try {
+      // These come before the first frame, for which an earlier session's spaces would not do.
+      const bounded = session.requestReferenceSpace("bounded-floor").catch(() => undefined);
+      this.bounded = (await bounded) as XRBoundedReferenceSpace | undefined;
+      this.space = await session.requestReferenceSpace("local-floor");
+      this.space.addEventListener("reset", ({ transform }) => this.resets.push(transform));
+      this.sides = SIDES.map((side) => new Hand(side, session, this.space));
+      await this.xr.setSession(session);
+      this.xr.setReferenceSpace(this.space);
+    } catch (error) {
+      await session.end().catch(() => {}); // or the headset would go on showing nothing
+      throw error;
+    }
   }
 
   leave(): void {
@@ -62,124 +71,79 @@ export class Vr implements Senses {
   sense(frame: XRFrame): this {
     this.frame = frame;
     this.viewer = frame.getViewerPose(this.space);
-    if (this.viewer) {
-      this.head = poseOf(this.viewer.transform);
-      this.eyes = this.viewer.views.slice(0, 2).map((view) => eyeOf(view, this.head));
-    }
-    const sources = SIDES.map((side) => this.source(side));
-    this.hands = sources.map((source) => {
-      const grip = source?.gripSpace && frame.getPose(source.gripSpace, this.space);
-      return grip ? poseOf(grip.transform) : null;
-    });
-    const pressed = sources.map((it) => it?.gamepad?.buttons.map((each) => each?.pressed)).join();
-    this.urgent ||= pressed !== this.pressed;
+    if (this.viewer) this.head = poseOf(this.viewer.transform);
+    this.hands = this.sides.map((side) => side.grip(frame));
+    const pressed = this.sides.map((side) => side.pressed).join();
+    this.urgent ||= pressed !== this.pressed || this.resets.length > 0;
     this.pressed = pressed;
     return this;
   }
 
+  /** What has changed only by noise keeps its value, and so is not sent again. */
   room(): Room {
-    const origin = this.bounded && this.frame.getPose(this.bounded, this.space);
-    const corners = (origin && this.bounded?.boundsGeometry) || [];
-    const step = Math.ceil(corners.length / MOST_CORNERS);
-    const boundary = corners
-      .filter((_, index) => index % step === 0)
-      .map(({ x, z }): [number, number] => {
-        const { position, rotation } = poseOf((origin as XRPose).transform);
-        const corner = new Vector3(x, 0, z).applyQuaternion(rotation).add(position);
-        return [steady(corner.x), steady(corner.z)];
-      });
-    return { type: "Room", eyes: this.eyes, boundary };
+    const eyes = this.viewer ? eyesOf(this.viewer) : this.eyes;
+    const numbers = ({ head_from_eye: it, fov }: Eye) => [...it.position, ...it.rotation, ...fov];
+    if (differ(eyes.flatMap(numbers), this.eyes.flatMap(numbers), EYE_NOISE)) this.eyes = eyes;
+    const boundary = this.corners();
+    if (differ(boundary.flat(), this.boundary.flat(), BOUNDARY_NOISE)) this.boundary = boundary;
+    return { type: "Room", eyes: this.eyes, boundary: this.boundary };
   }
 
   report(time: number, seen: number): VrReport {
-    const { viewer, reset } = this;
-    [this.urgent, this.reset] = [false, null];
+    const resets = this.resets.splice(0);
+    const [left, right] = this.sides.map((side) => side.report(this.frame));
+    this.urgent = false;
     return {
       type: "VrReport",
       time,
       seen,
       focused: this.frame.session.visibilityState === "visible",
-      head: viewer ? placed(viewer.transform) : null,
-      left: this.controller("left"),
-      right: this.controller("right"),
-      recentered: reset !== null,
-      old_room_from_room: reset?.from ? placed(reset.from) : null,
+      head: tracked(this.viewer),
+      left,
+      right,
+      recentered: resets.length > 0,
+      old_room_from_room: resets.length === 1 && resets[0] ? placed(resets[0]) : null,
     };
   }
 
   vibrate(pulses: NonNullable<Update["pulses"]>): void {
-    for (const side of SIDES) {
-      const [pulse, motor] = [pulses[side], this.source(side)?.gamepad?.hapticActuators?.[0]];
-      if (pulse) void motor?.pulse(pulse[0], 1000 * pulse[1]);
+    for (const [index, side] of SIDES.entries()) {
+      const pulse = pulses[side];
+      if (pulse && this.xr.isPresenting) this.sides[index].vibrate(...pulse);
     }
   }
 
-  private get space(): XRReferenceSpace {
-    return this.xr.getReferenceSpace() as XRReferenceSpace;
-  }
-
-  private source(side: XRHandedness): XRInputSource | undefined {
-    const sources = [...(this.xr.getSession()?.inputSources ?? [])];
-    // A gaze and a pinch, as on a Vision Pro, belong to neither hand, and point as the right.
-    return (
-      sources.find((it) => it.handedness === side) ??
-      sources.find((it) => it.handedness === "none" && side === "right")
-    );
-  }
-
-  private controller(side: XRHandedness): Controller | null {
-    const source = this.source(side);
-    if (!source) return null;
-    const grip = source.gripSpace && this.frame.getPose(source.gripSpace, this.space);
-    const aim = this.frame.getPose(source.targetRaySpace, this.space);
-    const selected = [{ value: Number(this.selecting.has(source)) }];
-    const { buttons = selected, axes = [] } = source.gamepad ?? {};
-    return {
-      grip: grip ? placed(grip.transform) : null,
-      aim: aim ? placed(aim.transform) : null,
-      buttons: buttons.slice(0, 16).map((it) => MathUtils.clamp(it?.value || 0, 0, 1)),
-      axes: axes.slice(0, 8).map((it) => MathUtils.clamp(it || 0, -1, 1)),
-      joints: source.hand ? this.joints(source.hand) : null,
-    };
-  }
-
-  private joints(hand: XRHand): Uint8Array | null {
-    const rows = new Float32Array(8 * JOINTS.length);
-    for (const [index, name] of JOINTS.entries()) {
-      const pose = this.frame.getJointPose?.(hand.get(name) as XRJointSpace, this.space);
-      if (!pose) return null;
-      const { position, rotation } = placed(pose.transform);
-      rows.set([...rotation, ...position, pose.radius ?? 0], 8 * index);
-    }
-    return new Uint8Array(rows.buffer);
+  private corners(): Room["boundary"] {
+    const origin = this.bounded && this.frame.getPose(this.bounded, this.space);
+    if (!origin) return [];
+    const { position, rotation } = poseOf(origin.transform);
+    const corners = this.bounded?.boundsGeometry ?? [];
+    const step = Math.ceil(corners.length / MOST_CORNERS);
+    return corners
+      .filter((_, index) => index % step === 0)
+      .map(({ x, z }) => new Vector3(x, 0, z).applyQuaternion(rotation).add(position))
+      .map(({ x, z }) => [x, z]);
   }
 }
 
-function placed({ position: p, orientation: q }: XRRigidTransform): Placed {
-  return { position: [p.x, p.y, p.z], rotation: [q.x, q.y, q.z, q.w] };
+function differ(these: number[], those: number[], noise: number): boolean {
+  return these.length !== those.length || these.some((it, at) => Math.abs(it - those[at]) > noise);
 }
 
-function poseOf(transform: XRRigidTransform): Pose {
-  const { position, rotation } = placed(transform);
-  return { position: new Vector3(...position), rotation: new Quaternion(...rotation) };
+/** Views come in any number and any order. */
+function eyesOf({ views, transform }: XRViewerPose): Eye[] {
+  const pair = SIDES.flatMap((side) => views.find((view) => view.eye === side) ?? []);
+  return (pair.length === 2 ? pair : [views[0]]).map((view) => eyeOf(view, poseOf(transform)));
 }
 
-/** Rounded, so that what has not changed is not sent again. */
-function steady(value: number): number {
-  return Math.round(value * 1e4) / 1e4 + 0;
-}
-
-function eyeOf(view: XRView, head: Pose): Eye {
-  const [eye, back, m] = [
-    poseOf(view.transform),
-    head.rotation.clone().invert(),
-    view.projectionMatrix,
-  ];
+function eyeOf({ transform, projectionMatrix: m }: XRView, head: Pose): Eye {
+  const [eye, back] = [poseOf(transform), head.rotation.invert()];
   const position = eye.position.sub(head.position).applyQuaternion(back).toArray();
   const rotation = back.multiply(eye.rotation).toArray();
-  const fov = [(m[8] - 1) / m[0], (m[8] + 1) / m[0], (m[9] - 1) / m[5], (m[9] + 1) / m[5]];
+  // Either sign is the same rotation.
+  const signed = rotation.map((part) => (rotation[3] < 0 ? -part : part));
   return {
-    head_from_eye: { position: position.map(steady), rotation: rotation.map(steady) } as Placed,
-    fov: fov.map(steady) as Eye["fov"],
+    head_from_eye: { position, rotation: signed } as Placed,
+    fov: [(m[8] - 1) / m[0], (m[8] + 1) / m[0], (m[9] - 1) / m[5], (m[9] + 1) / m[5]],
   };
 }

@@ -31,8 +31,12 @@ export class Blocks {
   readonly forSky = [this.cameras.group, this.light.group];
   readonly forSurfaces = [...this.forSky, this.lamps.group];
 
-  update({ viewpoint, lamps, timeline }: World, light: Light, brightness: number): void {
-    const head = viewpoint.position;
+  update(
+    { viewpoint, lamps, timeline }: World,
+    head: Vector3,
+    light: Light,
+    brightness: number,
+  ): void {
     this.light.set(floatsOf(light.rows));
     if (lamps.length) {
       this.lamps.set(lamps);
@@ -48,7 +52,8 @@ export class Blocks {
     this.aimCascades(head, light.shadow_distance * viewpoint.rig.scale);
   }
 
-  /** Two boxes about the head, which move by whole texels so that shadows hold still. */
+  /** Two boxes about the head, which move by whole texels so that shadows hold still. They are
+   * aimed as in cameras.py, but from a head that Python has not yet heard of. */
   private aimCascades(head: Vector3, reach: number): void {
     const toSun = new Vector3().copy(this.light.rows[0]);
     const other = Math.abs(toSun.y) < 0.999 ? new Vector3(0, 1, 0) : new Vector3(1, 0, 0);

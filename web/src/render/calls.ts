@@ -45,7 +45,7 @@ export class Calls {
     this.sky.onBeforeRender = (_renderer, _scene, camera) => this.lookFrom(camera, material);
   }
 
-  startFrame({ assets }: World, light: Light): void {
+  start({ assets }: World, light: Light): void {
     const panorama = light.panorama === null ? null : assets.panorama(light.panorama);
     this.uniforms.panorama.value = panorama?.sharp ?? null;
     this.uniforms.reflections.value = panorama?.blurred ?? null;
@@ -77,7 +77,12 @@ export class Calls {
         const { first, count, pass } = object.userData as Call;
         // Both cascades come from one call.
         object.geometry.instanceCount = pass === "shadow" ? 2 * count : count;
-        this.uniforms.draw.value.set([first, 0, Number(pass === "overlay")]);
+        this.uniforms.draw.value.set([
+          first,
+          0,
+          Number(pass === "overlay"),
+          Number(pass === "blended"),
+        ]);
         this.lookFrom(camera, object.material);
       };
       pool.objects.push(object);

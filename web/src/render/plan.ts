@@ -1,8 +1,9 @@
 // From the nodes to draw calls and the texels that they read, laid out as placing.glsl says.
-import { type Frustum, Sphere } from "three";
+import { type Frustum, Sphere, Vector3 } from "three";
 import type { Look } from "../scene/looks";
 import type { World } from "../scene/world";
 import { CASTS_SHADOW, Feature, NONE, OVERLAY, SHADOW, State } from "../wire";
+import { pushSorted } from "./members";
 import { Texels } from "./texels";
 
 export type Pass = "shadow" | "opaque" | "blended" | "overlay";
@@ -21,11 +22,14 @@ const sphere = new Sphere();
 export class Planner {
   readonly stream = new Texels();
   readonly poses = new Texels();
+  private readonly head = new Vector3();
 
-  startFrame(world: World): void {
+  /** All that is then planned is relative to this place in the world. */
+  start(world: World, head: Vector3): void {
+    this.head.copy(head);
     this.stream.clear();
     this.poses.clear();
-    world.deformers.startFrame();
+    world.deformers.start();
   }
 
   /** What is opaque, gathered by look; then what is see-through, back to front; then overlays. */
@@ -44,6 +48,7 @@ export class Planner {
       // Overlays are placed for the player's eyes.
       if (audience === SHADOW ? !casts : overlay && !world.status?.playing) continue;
       placeSphere(world, row, look);
+      sphere.center.sub(this.head);
       if (!(look.features & (BENDS | Feature.BATCH)) && !frusta.some(meetsSphere)) continue;
       if (blends) {
         const key = 4096 * overlay + state[at + State.order] + 1 / (2 + sphere.center.length());
@@ -64,7 +69,7 @@ export class Planner {
   }
 
   private add(world: World, row: number, pass: Pass, calls: Call[]): void {
-    const { nodes, share, viewpoint } = world;
+    const [{ nodes, share }, { head }] = [world, this];
     const { state } = nodes;
     const at = State.WIDTH * row;
     const look = world.looks.byId[state[at + State.look]] as Look;
@@ -77,19 +82,22 @@ export class Planner {
         look.columns.get("positions")?.length ?? Number(!(look.features & Feature.BATCH));
       calls.push({ look, pass, mirrored, first: this.stream.length, count });
     }
-    this.stream.pushMatrix(nodes.world, 12 * row, viewpoint.position);
+    this.stream.pushMatrix(nodes.world, 12 * row, head);
     this.stream.push(
       state[at + State.red],
       state[at + State.green],
       state[at + State.blue],
       state[at + State.shown],
     );
+    const positions = pass === "blended" && look.columns.get("positions");
+    if (positions)
+      pushSorted(this.stream, positions.at(share), nodes.world.subarray(12 * row), head);
     if (look.features & BENDS) {
       const deformer = state[at + State.deformer];
       const [a, b, c, d] =
         deformer === NONE
           ? [0, 0, 0, 0]
-          : world.deformers.pose(deformer, look, nodes, viewpoint.position, share, this.poses);
+          : world.deformers.pose(deformer, look, nodes, head, share, this.poses);
       this.stream.push(a, b, c, d);
     }
   }
@@ -99,11 +107,7 @@ function meetsSphere(frustum: Frustum): boolean {
   return frustum.intersectsSphere(sphere);
 }
 
-function placeSphere(
-  { nodes: { world: m }, viewpoint }: World,
-  row: number,
-  { sphere: it }: Look,
-): void {
+function placeSphere({ nodes: { world: m } }: World, row: number, { sphere: it }: Look): void {
   let squared = 0; // no direction is stretched by more than the root of this
   for (let axis = 0, at = 12 * row; axis < 3; axis++, at += 4) {
     sphere.center.setComponent(
@@ -112,7 +116,6 @@ function placeSphere(
     );
     squared += m[at] ** 2 + m[at + 1] ** 2 + m[at + 2] ** 2;
   }
-  sphere.center.sub(viewpoint.position);
   sphere.radius = it[3] * Math.sqrt(squared);
 }
 

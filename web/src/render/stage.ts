@@ -1,10 +1,12 @@
 // A frame: shadows, opaque surfaces, the sky, what is see-through, overlays.
 import * as three from "three";
 import type { Senses } from "../input/senses";
+import type { Place } from "../scene/viewpoint";
 import type { World } from "../scene/world";
-import { Feature, FLAT_FOV, type Light, NEAR, SHADOW, SHADOW_SIZE } from "../wire";
+import { Feature, FLAT_FOV, NEAR, SHADOW, SHADOW_SIZE } from "../wire";
 import { Blocks, Eye } from "./blocks";
 import { Calls } from "./calls";
+import { Dissolve } from "./dissolve";
 import { Notice } from "./notice";
 import { type Call, Planner } from "./plan";
 
@@ -34,6 +36,7 @@ export class Stage {
     this.shadowMap.depthTexture as three.Texture,
   );
   private readonly notice = new Notice();
+  private readonly dissolve = new Dissolve();
   private brightness = 1;
   private drawnAt = 0;
 
@@ -47,44 +50,48 @@ export class Stage {
   }
 
   draw(world: World, senses: Senses, now: number, dimmed: boolean, message: string): void {
-    const { scene, calls, planner, blocks } = this;
-    const { light, status, viewpoint } = world;
+    const { renderer, dissolve } = this;
+    const { light, viewpoint } = world;
     const step = ((dimmed && light ? -1 : 1) * (now - this.drawnAt)) / DIMMING;
-    [this.brightness, this.drawnAt] = [
-      three.MathUtils.clamp(this.brightness + step, DIMMED, 1),
-      now,
-    ];
+    this.brightness = three.MathUtils.clamp(this.brightness + step, DIMMED, 1);
+    this.drawnAt = now;
     this.notice.show(senses.medium === "vr" ? message : "", senses.head);
-    const eyes = this.aim(world, senses);
-    scene.children = [];
-    if (light && status) {
-      blocks.update(world, light, this.brightness * (1 - viewpoint.rig.darkness) ** 2.2);
-      planner.startFrame(world);
-      calls.startFrame(world, light);
-      const casters =
-        light.features & Feature.SHADOWS ? planner.plan(world, SHADOW, [blocks.sunlit]) : null;
-      const seen = planner.plan(
-        world,
-        status.audience,
-        eyes.map((eye) => eye.frustum),
-      );
-      if (casters) this.drawShadows(world, light, casters);
-      // three.js draws all that is opaque first, in this order.
-      scene.children = [...warmUps(world), ...seen].map((call) =>
-        calls.objectFor(call, world, light),
-      );
-      scene.children.push(calls.sky);
+    if (senses.medium === "flat") this.fitWindow();
+
+    const last: three.Object3D[] = [this.notice.mesh];
+    if (viewpoint.leaving) {
+      dissolve.prepare(renderer.domElement, viewpoint.leaving.opacity);
+      this.scene.children = this.objectsFrom(viewpoint.leaving, world, senses);
+      const camera = senses.medium === "vr" ? renderer.xr.getCamera() : this.camera;
+      this.offScreen(dissolve.target, () => renderer.render(this.scene, camera));
+      last.unshift(dissolve.mesh);
     }
-    scene.children.push(this.notice.mesh);
-    this.renderer.render(scene, this.camera);
+    this.scene.children = [...this.objectsFrom(viewpoint, world, senses), ...last];
+    renderer.render(this.scene, this.camera);
   }
 
-  private aim({ viewpoint }: World, senses: Senses): Eye[] {
+  /** Aims the cameras and draws the shadows. three.js draws all that is opaque first, in order. */
+  private objectsFrom(place: Place, world: World, senses: Senses): three.Object3D[] {
+    const { calls, planner, blocks } = this;
+    const { light, status } = world;
+    const frusta = this.aim(place, world.viewpoint.rig.scale, senses).map((eye) => eye.frustum);
+    if (!light || !status) return [];
+    blocks.update(world, place.position, light, this.brightness);
+    planner.start(world, place.position);
+    calls.start(world, light);
+    const casters =
+      light.features & Feature.SHADOWS && planner.plan(world, SHADOW, [blocks.sunlit]);
+    const seen = planner.plan(world, status.audience, frusta);
+    if (casters) this.drawShadows(casters.map((call) => calls.objectFor(call, world, light)));
+    const objects = [...warmUps(world), ...seen].map((call) => calls.objectFor(call, world, light));
+    return [...objects, calls.sky];
+  }
+
+  private aim(place: Place, scale: number, senses: Senses): Eye[] {
     const { renderer, camera, room, calls } = this;
-    const { scale } = viewpoint.rig;
     room.scale.setScalar(scale);
     if (senses.medium === "vr") {
-      room.quaternion.copy(viewpoint.room.rotation);
+      room.quaternion.copy(place.room.rotation);
       room.position
         .copy(senses.head.position)
         .multiplyScalar(-scale)
@@ -92,8 +99,7 @@ export class Stage {
       room.updateMatrixWorld();
       renderer.xr.updateCamera(camera);
     } else {
-      this.fitWindow();
-      room.quaternion.copy(viewpoint.rotation);
+      room.quaternion.copy(place.rotation);
       room.position.set(0, 0, 0);
       camera.position.set(0, 0, 0);
       camera.quaternion.identity();
@@ -120,19 +126,24 @@ export class Stage {
     camera.updateProjectionMatrix();
   }
 
-  private drawShadows(world: World, light: Light, casters: Call[]): void {
+  private drawShadows(casters: three.Object3D[]): void {
     const { renderer, scene } = this;
+    scene.children = casters;
+    this.offScreen(this.shadowMap, () => {
+      renderer.state.buffers.depth.setClear(0);
+      renderer.render(scene, this.camera);
+      renderer.state.buffers.depth.setClear(1);
+    });
+  }
+
+  private offScreen(target: three.WebGLRenderTarget, draw: () => void): void {
+    const { renderer } = this;
     const screen = renderer.getRenderTarget();
-    scene.children = casters.map((call) => this.calls.objectFor(call, world, light));
-    renderer.xr.enabled = renderer.autoClear = false;
-    renderer.setRenderTarget(this.shadowMap);
-    renderer.state.buffers.depth.setMask(true);
-    renderer.state.buffers.depth.setClear(0);
-    renderer.clearDepth();
-    renderer.render(scene, this.camera);
-    renderer.state.buffers.depth.setClear(1);
+    renderer.xr.enabled = false;
+    renderer.setRenderTarget(target);
+    draw();
     renderer.setRenderTarget(screen);
-    renderer.xr.enabled = renderer.autoClear = true;
+    renderer.xr.enabled = true;
   }
 }
 

@@ -5,7 +5,7 @@ export const TEXELS_ACROSS = 2048;
 
 export class Texels {
   length = 0;
-  private data = new Float32Array(4 * TEXELS_ACROSS);
+  data = new Float32Array(4 * TEXELS_ACROSS);
   readonly texture = new DataTexture(this.data, TEXELS_ACROSS, 1, RGBAFormat, FloatType);
 
   clear(): void {
@@ -32,7 +32,8 @@ export class Texels {
   /** Replace them all by a mixture of two arrays of rows. A row of three gets a 1. */
   mix(before: Float32Array, after: Float32Array, share: number, width: number): void {
     this.clear();
-    this.reserve(after.length / width);
+    this.length = after.length / width;
+    this.reserve(this.length);
     const { data } = this;
     for (let from = 0, to = 0; from < after.length; to += 4) {
       data[to + 3] = 1;

@@ -15,7 +15,7 @@ export class Deformers {
     binds: new Patched(),
     weights: new Patched(),
   };
-  /** Where each skin's joints have been written on this frame. */
+  /** Where each skin's joints have been written for this view. */
   private readonly written = new Map<number, number>();
 
   begin(patches: NonNullable<Update["pools"]>): void {
@@ -24,7 +24,7 @@ export class Deformers {
     }
   }
 
-  startFrame(): void {
+  start(): void {
     this.written.clear();
   }
 

@@ -13,17 +13,22 @@ const NOWHERE: Rig = {
   tilt: 0,
   leeway: null,
   anchors: [NONE, NONE, NONE],
-  darkness: 0,
+  dissolve: null,
 };
 
-export class Viewpoint {
-  /** The head, in the world. */
+/** The head and its room, in the world. */
+export interface Place extends Pose {
+  room: Pose;
+}
+
+export class Viewpoint implements Place {
   readonly position = new Vector3();
   readonly rotation = new Quaternion();
-  /** The room, in the world. */
   readonly room: Pose = { position: new Vector3(), rotation: new Quaternion() };
   /** The transforms of the nodes that follow the head and the hands, by row. */
   readonly anchors = new Map<number, number[]>();
+  /** While a dissolve lasts. */
+  leaving: (Place & { opacity: number }) | null = null;
   rig = NOWHERE;
   private before = NOWHERE;
 
@@ -54,6 +59,13 @@ export class Viewpoint {
     const inWorld = this.toWorld(head);
     this.position.copy(inWorld.position);
     this.rotation.copy(inWorld.rotation);
+    this.leaving = null;
+    if (rig.dissolve) {
+      const [position, rotation, opacity] = rig.dissolve;
+      const room = { position: new Vector3(...position), rotation: new Quaternion(...rotation) };
+      const now = MathUtils.lerp(before.dissolve?.[2] ?? opacity, opacity, share);
+      this.leaving = { ...this.toWorld(head, room), room, opacity: now };
+    }
 
     this.anchors.clear();
     for (const [index, pose] of [head, ...senses.hands].entries()) {
@@ -69,8 +81,8 @@ export class Viewpoint {
     }
   }
 
-  private toWorld({ position, rotation }: Pose): Pose {
-    const { room, rig } = this;
+  private toWorld({ position, rotation }: Pose, room = this.room): Pose {
+    const { rig } = this;
     return {
       position: position
         .clone()

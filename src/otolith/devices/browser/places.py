@@ -13,11 +13,15 @@ _FURTHEST_UNASKED = 2.0  # real metres that a head is followed among walls, with
 def players_rig(motion: PlayerMotion, view: View) -> wire.Rig:
     rig, (head, facing), row = motion.rig, motion.stance.head, motion.anchors.row
     leeway = round(motion.leeway(_FURTHEST_UNASKED), 4) if motion.body.around.world else None
+    dissolve = None
+    if view.dissolve:
+        old_head, share = view.dissolve
+        dissolve = *(old_head @ Pose(head * rig.scale, facing).inverse()), share
     return wire.Rig(
         rig.origin, rig.rotation, rig.scale, rig.cuts,
         head, round(facing.euler[2], 3) if len(view.eyes) == 1 else 0.0, leeway,
         (row("head"), row("left hand"), row("right hand")),
-        view.dissolve[1] if view.dissolve else 0.0,
+        dissolve,
     )  # fmt: skip
 
 

@@ -1,15 +1,28 @@
 """From a page's reports to `Inputs`."""
 
 import string
+from collections.abc import Iterable
 
 import numpy as np
 from msgspec.structs import replace
 
 from otolith.devices.browser import wire
+from otolith.devices.gamepad import read_gamepad
 from otolith.devices.puppet import Puppet
+from otolith.devices.tracked import Tracked, bare_grip
 from otolith.headset import Eye, Fov
-from otolith.inputs import NO_HAND, Hand, HandJoints, Head, Inputs, Mouse, SessionEvent
-from otolith.spatial import Pose, Quat, Vec3
+from otolith.inputs import (
+    NO_HAND,
+    Gamepad,
+    Hand,
+    HandJoints,
+    Head,
+    Inputs,
+    Mouse,
+    SessionEvent,
+    Side,
+)
+from otolith.spatial import ORIGIN, Pose, Quat, Vec3
 
 KEY_CODES = {
     **{f"Key{it.upper()}": it for it in string.ascii_lowercase},
@@ -26,14 +39,21 @@ KEY_CODES = {
 _new = tuple.__new__
 _MOUSE_CODES = {"Mouse0": "left", "Mouse1": "middle", "Mouse2": "right"}
 _TRIGGER, _SQUEEZE, _TOUCHPAD = range(3)
-_RELEASED = (0.0,) * 8
+_RELEASED = (0.0,) * wire.MOST_BUTTONS
 _BUTTONS = {_TOUCHPAD: "stick", 3: "stick", 4: "primary", 5: "secondary", 7: "menu"}
+_GAMEPAD_BUTTONS = {
+    **dict(enumerate(("a", "b", "x", "y", "left_bumper", "right_bumper"))),
+    **dict(enumerate(("back", "start", "left_thumb", "right_thumb"), 8)),
+    **dict(enumerate(("dpad_up", "dpad_down", "dpad_left", "dpad_right"), 12)),
+}
+_GAMEPAD_TRIGGERS = slice(6, 8)
+_Pressable = wire.Controller | wire.Controls
 
 
 class Senses:
     def __init__(self, eye_height: float) -> None:
         self._puppet = Puppet(eye_height)
-        self._head, self._hands = Head(Pose((0, eye_height, 0))), (NO_HAND, NO_HAND)
+        self._head, self._hands = Tracked(Pose((0, eye_height, 0))), (_Hand("left"), _Hand("right"))
         self._room: wire.Room | None = None
         self._eyes: tuple[Eye, ...] = ()
         self._boundary: tuple[Vec3, ...] | None = None
@@ -67,18 +87,13 @@ class Senses:
         mouse = Mouse((across, up) if last.aiming else (0.0, 0.0), wheel, buttons, last.aiming)
         self._puppet.facing = last.facing
         head, left, right = self._puppet.move(keys, mouse, last.cursor, self._eyes[0], dt)
-        return Inputs(time, period, head, self._eyes, left, right, mouse, keys)
+        gamepad = _gamepad(last.gamepad, reports[:-1]) if last.gamepad else None
+        return Inputs(time, period, head, self._eyes, left, right, mouse, keys, gamepad)
 
     def _from_vr(self, reports: list[wire.VrReport], time: float, period: float) -> Inputs:
-        last = reports[-1]
-        if last.head:
-            self._head = Head(_pose(last.head))
-        else:
-            self._head = Head(self._head.pose, False, False)
-        self._hands = left, right = (
-            _hand([it.left for it in reports], self._hands[0]),
-            _hand([it.right for it in reports], self._hands[1]),
-        )
+        valid = _follow(self._head, reports[-1].head, time)
+        left = self._hands[0].read([it.left for it in reports], time)
+        right = self._hands[1].read([it.right for it in reports], time)
         if "secondary" in left.buttons & right.buttons:  # most browsers keep the menu button
             left = replace(left, buttons=left.buttons | {"menu"})
         events = tuple(
@@ -88,16 +103,44 @@ class Senses:
             for it in reports
             if it.recentered
         )
+        head = Head(self._head.pose, *valid)
         return Inputs(
-            time,
-            period,
-            self._head,
-            self._eyes,
-            left,
-            right,
-            events=events,
-            boundary=self._boundary,
+            time, period, head, self._eyes, left, right, events=events, boundary=self._boundary
         )
+
+
+class _Hand:
+    def __init__(self, side: Side) -> None:
+        self._side, self._grip, self._aim = side, Tracked(), ORIGIN
+        self._present, self._delayed = False, list[wire.Controller | None]()
+
+    def read(self, reports: list[wire.Controller | None], time: float) -> Hand:
+        last, grip = reports[-1], self._grip
+        arrives, self._present = not self._present, last is not None
+        earlier, self._delayed = self._delayed + reports[:-1], []
+        if last is None:
+            return Hand(grip.pose, self._aim)
+        joints = HandJoints(last.joints) if last.joints else None
+        if joints and not last.grip:
+            placed, turned = grip.update(*bare_grip(joints, self._side), False, time)
+        else:  # a gaze has only its ray
+            placed, turned = _follow(grip, last.grip or last.aim, time)
+        if placed:
+            self._aim = _pose(last.aim) if last.aim else joints.palm if joints else grip.pose
+        values = _most_pressed(last, earlier)
+        if arrives and not (last.axes or joints):
+            # A pinch's ray comes with its press, and what is held down on arrival presses nothing.
+            self._delayed, values = reports, _RELEASED
+        pad_x, pad_y, x, y = (*last.axes, 0.0, 0.0, 0.0, 0.0)[:4]
+        if values[_TOUCHPAD] > 0.5 and not (x or y):  # a thumb that only rests there moves nobody
+            x, y = pad_x, pad_y
+        buttons = NO_HAND.buttons
+        if any(values[_TOUCHPAD:]) and not joints:  # a bare hand's are a vendor's gestures
+            buttons = frozenset(name for at, name in _BUTTONS.items() if values[at] > 0.5)
+        return Hand(
+            grip.pose, self._aim, placed, turned, (x, 0.0 - y),
+            values[_TRIGGER], values[_SQUEEZE], buttons, joints,
+        )  # fmt: skip
 
 
 def check_joints(report: wire.Report) -> None:
@@ -114,30 +157,18 @@ def _pose(placed: wire.Placed) -> Pose:
     return Pose(_new(Vec3, placed.position), _new(Quat, placed.rotation).normalized())
 
 
-def _hand(reports: list[wire.Controller | None], before: Hand) -> Hand:
-    last = reports[-1]
-    if last is None:
-        return Hand(before.pose, before.aim)
-    joints = HandJoints(last.joints) if last.joints else None
-    grip = _pose(last.grip) if last.grip else joints.palm if joints else None
-    aim = _pose(last.aim) if last.aim else grip or before.aim
+def _follow(tracked: Tracked, placed: wire.Placed | None, time: float) -> tuple[bool, bool]:
+    return tracked.update(*_pose(placed), placed.guessed, time) if placed else (False, False)
+
+
+def _gamepad(last: wire.Controls, earlier: list[wire.FlatReport]) -> Gamepad:
+    values = _most_pressed(last, (it.gamepad for it in earlier))
+    down = (name for at, name in _GAMEPAD_BUTTONS.items() if values[at] > 0.5)
+    return read_gamepad((*last.axes, 0.0, 0.0, 0.0, 0.0)[:4], values[_GAMEPAD_TRIGGERS], down)
+
+
+def _most_pressed(last: _Pressable, earlier: Iterable[_Pressable | None]) -> tuple[float, ...]:
     values = last.buttons + _RELEASED
-    for each in filter(None, reports[:-1]):
+    for each in filter(None, earlier):
         values = tuple(map(max, values, each.buttons + _RELEASED))
-    pad_x, pad_y, x, y = (*last.axes, 0.0, 0.0, 0.0, 0.0)[:4]
-    if values[_TOUCHPAD] > 0.5 and not (x or y):  # a thumb that only rests on a pad moves nobody
-        x, y = pad_x, pad_y
-    return Hand(
-        grip or before.pose,
-        aim,
-        bool(grip),
-        bool(grip),
-        (x, 0.0 - y),
-        values[_TRIGGER],
-        values[_SQUEEZE],
-        # A bare hand's further buttons are a vendor's gestures.
-        frozenset(name for at, name in _BUTTONS.items() if values[at] > 0.5)
-        if any(values[_TOUCHPAD:]) and not joints
-        else NO_HAND.buttons,
-        joints,
-    )
+    return values

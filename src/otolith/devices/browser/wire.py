@@ -15,7 +15,7 @@ from otolith.inputs import JOINTS, Medium, Side
 PLAIN, DEFLATED = 0, 1
 LARGEST_MESSAGE = 16_384
 """Bytes, from the page."""
-MOST_CORNERS = 256
+MOST_CORNERS, MOST_BUTTONS, MOST_AXES = 256, 16, 8
 STATE_FIELDS = (
     "row",
     "parent",
@@ -41,12 +41,16 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 Large = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Tangent = Annotated[float, Meta(ge=-100, le=100)]
 Names = Annotated[frozenset[Annotated[str, Meta(max_length=32)]], Meta(max_length=32)]
+Buttons = Annotated[tuple[Share, ...], Meta(max_length=MOST_BUTTONS)]
+Axes = Annotated[tuple[Signed, ...], Meta(max_length=MOST_AXES)]
 Joints = Annotated[bytes, Meta(min_length=32 * len(JOINTS), max_length=32 * len(JOINTS))]
 
 
-class Placed(msgspec.Struct, frozen=True, gc=False):
+class Placed(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     position: tuple[Metres, Metres, Metres]
     rotation: tuple[Signed, Signed, Signed, Signed]
+    guessed: bool = False
+    """The position is not being measured."""
 
     def __post_init__(self) -> None:
         if abs(math.hypot(*self.rotation) - 1) > 0.01:
@@ -63,13 +67,20 @@ class Eye(msgspec.Struct, frozen=True, gc=False):
             raise ValueError("an eye must see something, and be in the head")
 
 
+class Controls(msgspec.Struct, frozen=True, gc=False):
+    """A gamepad's, in the Gamepad API's "standard" order."""
+
+    buttons: Buttons
+    axes: Axes
+
+
 class Controller(msgspec.Struct, frozen=True, gc=False):
     """`buttons` and `axes` are a gamepad's, in WebXR's "xr-standard" order."""
 
     grip: Placed | None
     aim: Placed | None
-    buttons: Annotated[tuple[Share, ...], Meta(max_length=16)]
-    axes: Annotated[tuple[Signed, ...], Meta(max_length=8)]
+    buttons: Buttons
+    axes: Axes
     joints: Joints | None
 
 
@@ -112,6 +123,7 @@ class FlatReport(Report, frozen=True, gc=False):
     aiming: bool
     held: Names
     """Keys by their `KeyboardEvent.code`, and "Mouse0" to "Mouse2"."""
+    gamepad: Controls | None = None
 
 
 FromPage = Hello | Room | VrReport | FlatReport
@@ -224,7 +236,8 @@ class Rig(msgspec.Struct, gc=False):
     """The real metres from `head` that the view may go."""
     anchors: tuple[int, int, int] = (-1, -1, -1)
     """The rows of the nodes that follow the head, the left hand and the right."""
-    darkness: float = 0.0
+    dissolve: tuple[Three, Four, float] | None = None
+    """Where the room was before a dissolve, and how much of the view from there still shows."""
 
 
 class Status(msgspec.Struct, gc=False):
