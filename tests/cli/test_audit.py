@@ -119,9 +119,10 @@ def test_many_inputs_give_one_table_and_a_bad_one_stops_no_other(capsys):
     Path("files/bad.csv").write_text("nothing, of, use")
     Path("dies.py").write_text("import os\nos._exit(1)")
     Path("files/notes.txt").touch()
+    Path("files/._run.sqlite").touch()  # as macOS leaves on a memory stick
     capsys.readouterr()
     outputs = "--json", "out.json", "--html", "out.html", "--workers", "2"
-    assert audit("files", "dies.py", "calm.py", *outputs) == 2
+    assert audit("files", "d*.py", "calm.py", *outputs) == 2
     text, results = capsys.readouterr(), read()["results"]
     assert [Path(it["name"]).name for it in results] == [
         "bad.csv",

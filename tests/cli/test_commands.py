@@ -1,4 +1,6 @@
+import io
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -55,6 +57,35 @@ def test_a_motion_file_moves_the_head_until_it_ends(tmp_path, capsys):
     assert capsys.readouterr().out.splitlines()[-2:] == ["8 0.16", "9 0.18"]
 
 
+def test_a_headset_or_a_spectator_is_enough_to_name(capsys, monkeypatch):
+    monkeypatch.setattr("otolith.devices.has_screen", lambda: False)
+    Path("app.py").write_text(
+        "import otolith as ot\napp = ot.App()\n"
+        "app.update(lambda _: print(app.device.headset.name, app.device.spectator.camera))\n"
+        "app.run(ot.Headless('dk1', render=False))"
+    )
+    main(["run", "app.py", "--frames", "1", "--headset", "vive"])
+    main(["run", "app.py", "--frames", "1", "--spectator", "third"])
+    assert capsys.readouterr().out.splitlines() == ["vive None", "dk1 third"]
+
+
+def test_a_script_is_the_main_module_for_as_long_as_its_app_runs(capsys):
+    """Workers on Windows and macOS are given its functions by pickle, and find it by its file."""
+    Path("app.py").write_text(
+        "import os, pickle, otolith as ot\napp = ot.App()\nos.chdir('..')\n@app.update\n"
+        "def work(_): print(pickle.loads(pickle.dumps(work)) is work, os.path.isfile(__file__))"
+    )
+    main(["run", "app.py", *HEADLESS, "--frames", "1"])
+    assert capsys.readouterr().out == "True True\n"
+
+
+def test_output_that_windows_has_redirected_takes_any_name(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
+    monkeypatch.setenv("OTOLITH_HOME", "Ωж")
+    main(["profile", "--height", "1.8"])
+    assert b"saved in ??" in sys.stdout.buffer.getvalue()
+
+
 def test_a_scripts_exception_is_shown_with_its_own_line(tmp_path, capsys):
     (tmp_path / "app.py").write_text(SCRIPT + "app.update(lambda frame: 1 / 0)\napp.run()")
     with pytest.raises(SystemExit, match="1"):
@@ -75,6 +106,9 @@ def test_a_scripts_exception_is_shown_with_its_own_line(tmp_path, capsys):
         ("demo --motion nowhere.csv", "nowhere.csv"),
         ("demo --headset quest9", "quest3"),
         ("demo --screenshot shot.txt", "shot.png"),
+        ("demo --screenshot shot.psd", "shot.png"),
+        ("demo --device openxr --headset vive", "--headset is for --device desktop or headless"),
+        ("demo --lan --eye-size 9", "--eye-size is for"),
         ("demo --screenshot nowhere/shot.png", "no folder"),
         ("profile --ipd 63", "metres"),
     ],

@@ -52,6 +52,18 @@ def test_a_script_is_tuned_resumed_and_then_runs_with_its_result(capsys):
     assert f"began with {load_values('size.json')['size']}" in capsys.readouterr().out
 
 
+def test_a_recorded_sitting_replays_and_leaves_its_files_alone(capsys):
+    main(["tune", "dolphins", *HEADLESS, "--record", "dolphins.sqlite"])
+    main(["replay", "dolphins.sqlite", "--check"])
+    script = Path(__file__).parents[2] / "examples" / "tune_bounce.py"
+    main(["tune", str(script), *HEADLESS, "--record", "bounce.sqlite"])
+    Path("tune_bounce.sitting.json").unlink()
+    Path("bounce.json").write_text('{"values": {"height": 0.2}}')  # as an export would
+    main(["replay", "bounce.sqlite", str(script), "--check"])
+    assert capsys.readouterr().out.count("Identical on all 90 frames") == 2
+    assert not Path("tune_bounce.sitting.json").exists()
+
+
 def test_the_dolphins_are_tuned_by_either_method():
     main(["tune", "dolphins", *HEADLESS, "--method", "genetic", "--sitting", "mine.json"])
     tuner = Tuner.load("mine.json")

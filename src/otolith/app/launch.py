@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from otolith.devices import Device, choose_device
 
@@ -25,6 +25,7 @@ class Launch:
     frames: int | None = None
     screenshot: Path | None = None
     record: Path | None = None
+    spectator: Literal["first", "third"] | None = None
     records: bool = True
     """Whether the script's own recordings are made."""
     seed: int | None = None
@@ -49,7 +50,10 @@ class Launch:
     def device_for(self, own: Device | None) -> Device | None:
         if self.device and own is not self.device:
             self.passed_over = own
-        return self.device or own
+        device = self.device or own
+        if self.spectator and isinstance(device, Device):
+            device.spectator.camera = self.spectator
+        return device
 
     def choose_device(self) -> Device:
         device, message = choose_device(unattended=bool(self.frames or self.screenshot))

@@ -1,11 +1,11 @@
 """Running somebody's script, unchanged, under a `Launch`."""
 
 import contextlib
-import runpy
 import sys
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 
 from otolith.app.app import App
 from otolith.app.launch import Launch
@@ -22,14 +22,18 @@ def run_script(
     for it. It leaves nothing behind to change what the next script does."""
     if not script.is_file():
         raise OtolithError(f"There is no script {script}.")
-    before, modules, folder = (sys.argv, sys.path), set(sys.modules), script.resolve().parent
+    modules, folder = set(sys.modules), script.resolve().parent
+    before = sys.argv, sys.path, sys.modules["__main__"]
     sys.argv = [str(script), *map(str, arguments)]
     sys.path = [str(folder), *sys.path]
+    # It stays __main__ while its app runs, since pickle and worker processes look for it there.
+    sys.modules["__main__"] = main = ModuleType("__main__")
+    vars(main).update(names or {}, __file__=str(script.absolute()))
     try:
         with launch.applied(), contextlib.chdir(Path.cwd()):
-            names = runpy.run_path(str(script), names, "__main__")
+            exec(compile(script.read_bytes(), str(script), "exec", dont_inherit=True), vars(main))
             if not launch.sessions:
-                apps = {value for value in names.values() if isinstance(value, App)}
+                apps = {value for value in vars(main).values() if isinstance(value, App)}
                 if len(apps) != 1:
                     raise OtolithError(
                         f"{script} ran no app, and has {len(apps)} at its top level. "
@@ -37,7 +41,7 @@ def run_script(
                     )
                 apps.pop().run()
     finally:
-        sys.argv, sys.path = before
+        sys.argv, sys.path, sys.modules["__main__"] = before
         for name in sys.modules.keys() - modules:
             if (top := name.partition(".")[0]) not in modules and _is_in(folder, top, name):
                 del sys.modules[name]

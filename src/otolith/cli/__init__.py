@@ -1,6 +1,7 @@
 """The `otolith` command. Each subcommand imports the engine only when it runs."""
 
 import importlib
+import io
 import sys
 from collections.abc import Sequence
 
@@ -31,6 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     import cyclopts
 
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="replace")  # redirected, on Windows, it lacks most letters
     command = cyclopts.App(name="otolith", help=_ABOUT, result_action="return_value")
     for name in [arguments[0]] if arguments[0] in COMMANDS else COMMANDS:
         module = importlib.import_module(f"otolith.cli.{COMMANDS[name][0]}")
@@ -39,6 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         command(arguments)
     except OtolithError as error:
         sys.exit(f"otolith: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 def _overview() -> str:

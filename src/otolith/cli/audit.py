@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cyclopts import Parameter
 
 from otolith.cli.audit_arguments import check_outputs, limit_value, pairs, sorted_out
-from otolith.cli.recordings import Flag
-from otolith.cli.session import Count
+from otolith.cli.session import Count, Flag
 from otolith.errors import OtolithError
 
 if TYPE_CHECKING:
@@ -129,9 +128,9 @@ def _one(
         report.write_json(json)
     if html:  # before printing, which a closed pipe can cut short
         report.write_html(html, before)
-    _show(str(report))
+    print(report)
     if before:
-        _show(f"\n{compare(before, report)}")
+        print(f"\n{compare(before, report)}")
     return report
 
 
@@ -152,11 +151,5 @@ def _many(
         write_results(results, json)
     if html:
         html.write_text(page.table(results), "utf-8")
-    _show(text.table(results))
+    print(text.table(results))
     return results
-
-
-def _show(text: str) -> None:
-    """A redirected stream on Windows cannot take every name."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding))

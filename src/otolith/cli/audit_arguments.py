@@ -1,10 +1,11 @@
 """What the words given to the `audit` command stand for."""
 
+import glob
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from otolith import demos
 from otolith.errors import OtolithError
@@ -20,14 +21,14 @@ class _Demo:
         return demos.build(self.__name__)
 
 
-def sorted_out(inputs: Sequence[Any]) -> tuple[list[Any], Any]:
+def sorted_out(inputs: Sequence[str]) -> tuple[list[Any], Any]:
     """What is to be audited, and the one app that those are to drive, if they are."""
     from otolith.audit.single import is_script
 
     named: list[Any] = []
-    for name in inputs:
+    for name in (match for it in inputs for match in _matches(it)):
         if name in get_args(demos.Name) and not Path(name).exists():
-            named.append(_Demo(name))
+            named.append(_Demo(cast(demos.Name, name)))
         elif Path(name).is_dir():
             named += _in_folder(Path(name))
         else:
@@ -39,9 +40,16 @@ def sorted_out(inputs: Sequence[Any]) -> tuple[list[Any], Any]:
     return (files, apps[0]) if files and len(apps) == 1 else (named, None)
 
 
+def _matches(name: str) -> list[str]:
+    """The shells of Windows leave wildcards to the program."""
+    return [name] if Path(name).exists() else sorted(glob.glob(name)) or [name]  # noqa: PTH207
+
+
 def _in_folder(folder: Path) -> list[Path]:
     """Its recordings and tables or, if it has none, the scripts at its top."""
-    files = sorted(it for it in folder.rglob("*") if it.is_file() and it.suffix != ".pyc")
+    files = sorted(
+        it for it in folder.rglob("*") if _is_own(it.relative_to(folder)) and it.is_file()
+    )
     scripts = [it for it in files if it.parent == folder and it.suffix == ".py"]
     data = (it for it in files if it.suffix.lower() in _DATA)
     taken = [it for it in data if it.name != "scene_setting.csv"] or scripts  # EyeNavGS's own
@@ -51,6 +59,11 @@ def _in_folder(folder: Path) -> list[Path]:
         listed = ", ".join(others[:5]) + f" and {len(others) - 5} more" * (len(others) > 5)
         print(f"Passed over in {folder}: {listed}. Name any that is wanted.", file=sys.stderr)
     return taken
+
+
+def _is_own(path: Path) -> bool:
+    """Not a tool's, as are those in .git, or the ._ file that macOS puts beside each other one."""
+    return path.suffix != ".pyc" and not any(part.startswith(".") for part in path.parts)
 
 
 def check_outputs(outputs: list[Path | None], inputs: list[Any]) -> None:

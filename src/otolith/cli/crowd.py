@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from cyclopts import Parameter
 
-from otolith.cli.session import Count, SessionOptions
+from otolith.cli.session import NO_OPTIONS, Count, SessionOptions
 from otolith.errors import FileError, OtolithError
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def crowd(
     if not options.crowd:
         raise OtolithError("--study, --minutes, --look-seconds and --max-visitors need --crowd.")
     rest = replace(session, lan=False, port=None, public_url=None)
-    if rest not in (SessionOptions(), SessionOptions("browser")):
+    if rest not in (NO_OPTIONS, SessionOptions("browser")):
         raise OtolithError("Of the devices' options, a crowd takes --lan, --port and --public-url.")
 
     from otolith.tuning.crowd import CrowdServer, CrowdStudy

@@ -5,8 +5,12 @@ import sys
 from collections.abc import Callable
 from contextlib import closing
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 from otolith.errors import OtolithError
+
+if TYPE_CHECKING:
+    from otolith.render import Context
 
 
 def doctor() -> None:
@@ -38,7 +42,7 @@ def _drawing() -> str:
     from otolith.render import Context
 
     with closing(Context()) as context:
-        return _described(context.description)
+        return _described(context)
 
 
 def _window() -> str:
@@ -46,12 +50,12 @@ def _window() -> str:
     from otolith.render import Context
 
     with closing(Context(Window("Otolith", (64, 64), visible=False))) as context:
-        return _described(context.description)
+        return _described(context)
 
 
-def _described(driver: str) -> str:
-    software = any(name in driver for name in ("llvmpipe", "softpipe", "Basic Render", "Software"))
-    return driver + ". This draws on the CPU: fine for tests, too slow for a headset." * software
+def _described(context: "Context") -> str:
+    slow = ". This draws on the CPU: fine for tests, too slow for a headset."
+    return context.description + slow * context.is_software
 
 
 def _runtime() -> str:

@@ -10,16 +10,15 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 from cyclopts import Parameter, validators
 
 from otolith import demos
-from otolith.cli import show
-from otolith.cli.session import SessionOptions
+from otolith.cli.session import NO_OPTIONS, Flag, SessionOptions
+from otolith.cli.show import launch_demo, launch_script
+from otolith.cli.tune import TUNED, replay_sitting
 from otolith.errors import OtolithError
 
 if TYPE_CHECKING:
     from otolith.app import Launch
     from otolith.devices.replay import Replay
 
-Flag = Annotated[bool, Parameter(negative=())]
-_DEFAULTS = SessionOptions()
 _VIDEO_EYE, _VIDEO_FOV = 640, 70
 
 
@@ -31,7 +30,7 @@ def replay(
     check: Flag = False,
     video: Path | None = None,
     start: Annotated[float, Parameter(validator=validators.Number(gte=0))] = 0.0,
-    options: SessionOptions = _DEFAULTS,
+    options: SessionOptions = NO_OPTIONS,
 ) -> None:
     """Run an app again from its recorded inputs. By default it is shown in a window.
 
@@ -56,7 +55,8 @@ def replay(
     screen = None
     while True:
         launch = options.launch()
-        screen = screen if screen and screen.remote else launch.device  # a link has to last
+        if not (screen and screen.remote):  # a link has to last
+            screen = launch.device_for(None)
         played = Replay(file, screen, check=check, start=start)
         played.paused = paused
         launch.device, launch.frames, launch.seed = played, options.frames, played.seed
@@ -123,24 +123,17 @@ def _film(played: "Replay", path: Path, stereo: bool, stack: ExitStack) -> None:
 def _run(played: "Replay", script: Path | None, arguments: Sequence[str], launch: "Launch") -> None:
     """The file's word is taken only for a built-in demo, and only if it is on our own list."""
     demo: Any = played.about.get("demo")
-    if script:
-        show.run(script, *arguments, options=_Settled(settled=launch))
+    if TUNED in played.about["notes"] and (script or demo == "dolphins"):
+        replay_sitting(str(script or demo), arguments, launch)
+    elif script:
+        launch_script(script, arguments, launch)
     elif demo in get_args(demos.Name):
-        show.demo(demo, options=_Settled(settled=launch))
+        launch_demo(demo, launch)
     else:
         raise OtolithError(
             f"{played.path} was recorded from {played.about.get('script')!r}. No recording is "
             f"trusted to name code, so give the script: otolith replay {played.path} APP.py"
         )
-
-
-@dataclasses.dataclass(frozen=True)
-class _Settled(SessionOptions):
-    settled: "Launch | None" = None
-
-    def launch(self) -> "Launch":
-        assert self.settled
-        return self.settled
 
 
 def _report(played: "Replay", cut_short: bool) -> None:

@@ -1,6 +1,7 @@
 """The `tune` command."""
 
 import functools
+import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,16 +10,20 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter, validators
 
 from otolith.cli.crowd import CrowdOptions, crowd
-from otolith.cli.session import SessionOptions
+from otolith.cli.session import NO_OPTIONS, SessionOptions
 from otolith.errors import OtolithError
 
 if TYPE_CHECKING:
+    from otolith.app import Launch
     from otolith.tuning import Tunable, Tuner
 
 Method = Literal["bayesian", "genetic"]
 Seed = Annotated[int, Parameter(validator=validators.Number(gte=0, lt=2**63))]
 
-_DEFAULTS, _NO_CROWD = SessionOptions(), CrowdOptions()
+TUNED = "tuned by the command"
+"""A recording's note that the studio was added to its app, as a replay must add it."""
+
+_NO_CROWD = CrowdOptions()
 _HOW = """Point to select, show a thumb up or down to rate, and wave to dismiss.
 In a window: click to select, and press 2 for thumbs up or 1 for thumbs down."""
 
@@ -31,7 +36,7 @@ def tune(
     seed: Seed | None = None,
     sitting: Path | None = None,
     output: Path | None = None,
-    options: SessionOptions = _DEFAULTS,
+    options: SessionOptions = NO_OPTIONS,
     crowd_options: CrowdOptions = _NO_CROWD,
 ) -> None:
     """Tune the dolphins, or your own app, by your own judgement or by a crowd's.
@@ -57,7 +62,7 @@ def tune(
         name, build = _find(target, arguments, dolphins=2)
         crowd(build, name, crowd_options, options, method=method, seed=seed)
         return
-    name, build = _find(target, arguments, dolphins=3)
+    name, build = _find(target, arguments)
 
     from otolith.tuning.studio import Studio
 
@@ -66,14 +71,27 @@ def tune(
     output = output or tunable.file or Path(f"{name}.values.json")
     _check_output(output, sitting)
     tuner = _resume(tunable, sitting, method) or _begin(tunable, method, seed)
+    launch.demo = target if target == "dolphins" else None
+    tunable.app.recorder.notes[TUNED] = True
     with Studio(tunable, tuner, export_to=output, save_to=sitting), launch.applied():
         print(_HOW)
         tunable.app.run()
     print(f"{len(tuner.judgements)} rated so far, in {sitting}. Run this again to go on.")
 
 
+def replay_sitting(target: str, arguments: Sequence[str], launch: "Launch") -> None:
+    """The studio takes the tuner's answers from the recording, and writes no file."""
+    from otolith.tuning import Tuner
+    from otolith.tuning.studio import Studio
+
+    with launch.applied():
+        tunable = _find(target, arguments)[1]()
+        with Studio(tunable, Tuner(tunable.parameters), export_to=os.devnull):
+            tunable.app.run()
+
+
 def _find(
-    target: str, arguments: Sequence[str], dolphins: int
+    target: str, arguments: Sequence[str], dolphins: int = 3
 ) -> tuple[str, Callable[[], "Tunable"]]:
     """Its name, and a function that builds it afresh."""
     if target == "dolphins":
@@ -88,12 +106,13 @@ def _find(
 
 
 def _load(script: Path, arguments: Sequence[str]) -> "Tunable":
+    from otolith.app import Launch
     from otolith.app.scripts import script_traceback
     from otolith.testing import load_app
     from otolith.tuning import Tunable
 
     try:
-        tunable = Tunable.of(load_app(script, *arguments))
+        tunable = Tunable.of(load_app(script, *arguments, seed=Launch.current().seed))
     except OtolithError:
         raise
     except Exception as error:
