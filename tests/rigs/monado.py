@@ -41,10 +41,10 @@ class Remote:
         both = self._socket.recv(2 * STATE.itemsize, socket.MSG_WAITALL)
         self.state = np.frombuffer(bytearray(both), STATE).view(np.recarray)[1]
 
-    def send(self, app=None):
+    def send(self, app=None, wait=0.05):
         """With an app, also step until the state has reached it."""
         self._socket.sendall(self.state.tobytes())
-        time.sleep(0.05)
+        time.sleep(wait)
         for _ in range(3 if app else 0):
             app.step()
 

@@ -56,7 +56,11 @@ class Window:
         self._held: set[str] = set()
         self._tapped: set[str] = set()  # so that a press within one frame is not lost
         self._wheel = 0.0
-        self._cursor = glfw.get_cursor_pos(window)
+        # These are kept up by events, since to ask for one is to wait for the window system.
+        self.size: tuple[int, int] = glfw.get_framebuffer_size(window)
+        """In pixels. It is zero while the window is minimised."""
+        self._extent = glfw.get_window_size(window)  # in the cursor's units
+        self._cursor = self._read_cursor = glfw.get_cursor_pos(window)
         self._captured = False
         self.motion = 0.0, 0.0
         """The mouse's since the read before, in pixels right and up, aiming or not."""
@@ -64,6 +68,9 @@ class Window:
         if visible:
             self._find_gamepad()
             glfw.set_joystick_callback(lambda *_: self._find_gamepad())
+        glfw.set_framebuffer_size_callback(window, lambda _, *it: setattr(self, "size", it))
+        glfw.set_window_size_callback(window, lambda _, *it: setattr(self, "_extent", it))
+        glfw.set_cursor_pos_callback(window, lambda _, *it: setattr(self, "_cursor", it))
         glfw.set_key_callback(window, self._on_key)
         glfw.set_mouse_button_callback(window, self._on_button)
         glfw.set_scroll_callback(window, self._on_scroll)
@@ -85,19 +92,13 @@ class Window:
         glfw.poll_events()  # until which macOS leaves it on the screen
 
     @property
-    def size(self) -> tuple[int, int]:
-        """In pixels. It is zero while the window is minimised."""
-        width, height = glfw.get_framebuffer_size(self._window)
-        return width, height
-
-    @property
     def closed(self) -> bool:
         return bool(glfw.window_should_close(self._window))
 
     @property
     def cursor(self) -> tuple[float, float]:
         """From (0, 0) at the bottom left to (1, 1) at the top right."""
-        (x, y), (width, height) = self._cursor, glfw.get_window_size(self._window)
+        (x, y), (width, height) = self._cursor, self._extent
         return min(max(x / (width or 1), 0), 1), min(max(1 - y / (height or 1), 0), 1)
 
     @property
@@ -119,12 +120,12 @@ class Window:
         self._captured = captured
         mode = glfw.CURSOR_DISABLED if captured else glfw.CURSOR_NORMAL
         glfw.set_input_mode(self._window, glfw.CURSOR, mode)
-        self._cursor = glfw.get_cursor_pos(self._window)
+        self._cursor = self._read_cursor = glfw.get_cursor_pos(self._window)
 
     def read(self) -> tuple[frozenset[str], Mouse, Gamepad | None]:
         """What has happened since the last call. Tab captures and frees the mouse."""
         glfw.poll_events()
-        (old_x, old_y), self._cursor = self._cursor, glfw.get_cursor_pos(self._window)
+        (old_x, old_y), self._read_cursor = self._read_cursor, self._cursor
         self.motion = self._cursor[0] - old_x, old_y - self._cursor[1]
         if "tab" in self._tapped or (self._captured and "escape" in self._tapped):
             self.capture_mouse(not self._captured)

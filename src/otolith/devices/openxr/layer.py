@@ -43,7 +43,7 @@ class Layer:
         self._pictures = [
             Picture(context, self.size, self.storage, it) for it in self._color.images
         ]
-        self._depth = None
+        self._depth, self._attached = None, dict[Picture, int]()
         if DEPTH in runtime.extensions and gl.DEPTH_COMPONENT32F in offered:
             usage = Usage.DEPTH_STENCIL_ATTACHMENT_BIT | Usage.TRANSFER_DST_BIT
             self._depth = _Swapchain(session, self.size, gl.DEPTH_COMPONENT32F, usage, cleanup)
@@ -78,7 +78,10 @@ class Layer:
                 view.fov = xr.Fovf(*map(math.atan, (fov.left, fov.right, fov.top, fov.bottom)))
         picture = self._pictures[self._color.acquire()]
         if self._depth:
-            picture.attach_depth(self._depth.images[self._depth.acquire()])
+            depth = self._depth.images[self._depth.acquire()]
+            if self._attached.get(picture) != depth:  # the two swapchains mostly keep in step
+                self._attached[picture] = depth
+                picture.attach_depth(depth)
         try:
             yield picture
             if picture.used != self._used:
