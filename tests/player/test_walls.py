@@ -231,3 +231,15 @@ def test_the_third_person_camera_stays_in_front_of_a_wall_and_eases_back(app, sc
     assert places[:5] == pytest.approx([0.85] * 5)
     assert np.diff(places).max() < 0.1
     assert places[-1] == pytest.approx(2.5 * np.cos(np.radians(15)), abs=0.01)
+
+
+@pytest.mark.parametrize(("own", "darkness"), [(False, 1), (True, 0)])
+def test_a_ride_is_dark_deep_inside_anything_solid_but_the_vehicle(scene, start, own, darkness):
+    cart = scene.add(position=(0, 0, -20))
+    scene.add(
+        ot.box(6), position=(0, 1.6, -20 * (not own)), parent=cart if own else None, solid=True
+    )
+    walker = start()
+    walker.player.ride(cart)
+    walker.wait(0.1)
+    assert walker.player.darkness == darkness

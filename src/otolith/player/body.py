@@ -197,13 +197,15 @@ class Body:
         self.head, _ = slide(self.around, seat, self.tracked - seat, self.radius)
         self._platform = None
 
-    def darkness(self, walls: str) -> float:
+    def darkness(self, walls: str, vehicle: Node | None) -> float:
         """From 0 to 1. It goes by distance, so the view is black before a wall can cut into it."""
         tracked, radius, zone = self.tracked, self.radius, _FADE_ZONE * self._rig.scale
         if walls != "fade":  # only when walls close in is the head ever nearer than its radius
             radius, zone = 0.7 * radius, 0.2 * radius
         if self.head.distance(tracked) > 0.1 * radius:
             return 1.0
+        if vehicle and self.around.encloses(tracked, self._rig.scale, besides=vehicle):
+            return 1.0  # only a ride can carry the head through a wall
         wall = self.around.nearest(tracked, radius + zone)
         return min(max(1 - (wall.distance - radius) / zone, 0.0), 1.0) if wall else 0.0
 

@@ -127,7 +127,8 @@ class PlayerMotion:
             body.carried, body.turned = ZERO, 0.0
         if self.wardrobe.avatar:
             self.wardrobe.finish(dt)
-        fade = body.darkness(self.walls) if body.around.world else 0.0
+        vehicle = self.ride.node if self.ride else None
+        fade = body.darkness(self.walls, vehicle) if body.around.world else 0.0
         self.veils.update(
             self.velocity.length / self.rig.scale,
             self.turn_rate,

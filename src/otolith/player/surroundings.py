@@ -87,20 +87,26 @@ class Surroundings:
         free = start.distance(wall.point) - margin / max(abs(way.dot(wall.normal)), 0.25)
         return min(max(free / length, 0.0), 1.0)
 
-    def encloses(self, point: Vec3, scale: float) -> bool:
-        """Whether a point is inside something solid.
+    def encloses(self, point: Vec3, scale: float, besides: Node | None = None) -> bool:
+        """Whether a point is inside something solid, other than a node and what hangs from it.
 
         A mesh has only a skin. It counts when every way out is through the back of a triangle and
         one of them is near: a room that was modelled as a plain box is further across.
         """
         if not self.world:
             return False
-        if self.world.around(point, WALL):
-            return True
+        if owner := self.world.around(point, WALL):
+            return not _hangs_from(owner, besides)
         nearest = math.inf
         for axis in _AXES:
             found = self.world.ray(point, axis, 1e4 * scale, WALL)
-            if not (found and found.from_behind):
+            if not (found and found.from_behind) or _hangs_from(found.owner, besides):
                 return False
             nearest = min(nearest, found.distance)
         return nearest < scale
+
+
+def _hangs_from(node: Node | None, top: Node | None) -> bool:
+    while node and node is not top:
+        node = node.parent
+    return node is not None

@@ -77,14 +77,12 @@ class Packer:
             self._rig = _RIG.pack(*now[0], *now[1], *now[2:5], *now[5], *now[6:])
         (x, y, z), (i, j, k, w) = head.pose
         (a, b, c), (p, q, r, s) = motion.head
-        numbers = bytearray(_FRAME.size)
-        _FRAME.pack_into(
-            numbers, 0, inputs.time, inputs.period, inputs.focused,
+        return bytearray(_FRAME.pack(
+            inputs.time, inputs.period, inputs.focused,
             x, y, z, i, j, k, w, head.position_valid, head.orientation_valid, self._hands,
             app_time, dt, motion.sticks_ignored, a, b, c, p, q, r, s, self._rig,
             timing.cpu, math.nan if gpu is None else gpu, timing.missed, timing.scale,
-        )  # fmt: skip
-        return numbers
+        ))  # fmt: skip
 
     def changes(self, inputs: Inputs, trackers: tuple[Head, ...], loads: int) -> str:
         """Only what differs from the frame before."""
