@@ -125,6 +125,9 @@ def test_an_export_is_what_an_app_loads_even_after_notepad_saves_it(tuner, tmp_p
     assert load_values(path, [*PARAMETERS, Parameter("size", 0, 1)])["size"] == 0.5
     with pytest.raises(ot.FileError, match="no parameter 'speed'"):
         load_values(path, PARAMETERS[1:])
+    path.write_text('{"values": {"speed": 1, "pitch": "0,5"}}')
+    with pytest.raises(ot.FileError, match="pitch must be a number, not '0,5'"):
+        load_values(path)
 
 
 @pytest.mark.parametrize(

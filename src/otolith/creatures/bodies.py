@@ -55,7 +55,7 @@ class Bodies:
         spine = self._spine
         swim(
             self._agents.state, self.strokes, spine.stations, spine.root, spine.sideways,
-            float(dt), self._places, self.rotations,
+            number(dt, "dt", 0, 1), self._places, self.rotations,
         )  # fmt: skip
         self._roots.positions, self._joints.rotations = self._places, self._rows
 

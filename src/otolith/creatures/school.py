@@ -52,7 +52,7 @@ class School:
         self._size = size = number(size, "size", 0.01, 3)
         self.predators = list(predators)
         self._app, self._goal, self._patience = app, np.zeros(3), 0.0
-        spine, mesh = _fish(self._size, ot.Material(color).color)
+        spine, mesh = _fish(size, ot.Material(color).color)
         start = pool.scatter(count, app.random, size)
         huddle = min(1.2 * size * count ** (1 / 3) / pool.radius, 1)
         start = start[0] + huddle * (start - start[0])

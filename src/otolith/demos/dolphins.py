@@ -3,18 +3,13 @@
 import numpy as np
 
 import otolith as ot
-from otolith.creatures import Dolphin, Pod, Pool, School
-from otolith.creatures.dolphin.traits import GROUPS
+from otolith.creatures import TRAITS, Dolphin, Pod, Pool, School
 from otolith.demos.reef import NEAR, add_reef
 from otolith.demos.sea import DEPTH, add_bubbles, add_sea
 from otolith.tuning import Parameter, Subject, Tunable
 
 POOL = Pool(radius=10, floor=0.1, surface=DEPTH, center=(0, -5))
-PARAMETERS = tuple(
-    Parameter(it.name, it.low, it.high, it.step, group=group, default=it.default, about=it.about)
-    for group, traits in GROUPS.items()
-    for it in traits
-)
+PARAMETERS = tuple(Parameter(**trait._asdict()) for trait in TRAITS.values())
 
 
 def build() -> ot.App:

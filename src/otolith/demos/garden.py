@@ -4,9 +4,9 @@ import numpy as np
 
 import otolith as ot
 from otolith.demos.landscape import add_landscape
+from otolith.demos.props import STONE
 
 CENTRE = ot.Vec3(0, 0, -4.6)
-STONE = "#e6dccb"
 
 
 def build() -> ot.App:

@@ -1,5 +1,7 @@
 """Things to pick up, throw, knock over, open and float."""
 
+import math
+
 import numpy as np
 
 import otolith as ot
@@ -163,11 +165,11 @@ def _add_pendulum(app: ot.App) -> None:
         app.scene.add(ot.sphere(0.07), position=(0, -0.6, 0), color=color, parent=link)
 
     def swing(time: float, state: np.ndarray) -> tuple[float, ...]:
-        first, second, first_rate, second_rate = state
-        sin, cos, pull = np.sin(first - second), np.cos(first - second), 9.81 / 0.6
+        first, second, first_rate, second_rate = state.tolist()
+        sin, cos, pull = math.sin(first - second), math.cos(first - second), 9.81 / 0.6
         forces = (
-            -2 * pull * np.sin(first) - sin * second_rate**2,
-            sin * first_rate**2 - pull * np.sin(second),
+            -2 * pull * math.sin(first) - sin * second_rate**2,
+            sin * first_rate**2 - pull * math.sin(second),
         )
         return (
             first_rate,
@@ -177,7 +179,7 @@ def _add_pendulum(app: ot.App) -> None:
         )
 
     def show(state: np.ndarray) -> None:
-        first, second = np.degrees(state[:2])
+        first, second = np.degrees(state[:2]).tolist()
         upper.rotation, lower.rotation = (
             ot.Quat.from_euler(roll=first),
             ot.Quat.from_euler(roll=second - first),

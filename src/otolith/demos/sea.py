@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import otolith as ot
-from otolith.assets.mesh import Points
+from otolith.assets import Points
 from otolith.creatures.shapes import Array, ramp
 
 DEPTH = 7.5

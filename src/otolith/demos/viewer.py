@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 import otolith as ot
+from otolith.spatial import UP
 
 _LEVEL_WIDTH = 6.0
 _LEVEL_FLOOR = 20.0  # square metres
 _HEADROOM = 1.9
 _OPEN_AIR = 3.0  # a view of nothing at all is worth this many metres
 _HEADINGS = range(0, 360, 45)
-_UP = ot.Vec3(0.0, 1.0, 0.0)
 
 
 def build(path: Path, *, level: bool | None = None, animation: str | None = None) -> ot.App:
@@ -71,13 +71,13 @@ def _stand(app: ot.App, points: NDArray[np.float64]) -> None:
     cast = app.physics.raycast
 
     def view(point: ot.Vec3, heading: float) -> float:
-        hit = cast(point + _UP * 1.5, ot.Quat.from_euler(heading).apply((0, 0, -1)))
+        hit = cast(point + UP * 1.5, ot.Quat.from_euler(heading).apply((0, 0, -1)))
         return hit.distance if hit else _OPEN_AIR
 
     def has_room(point: ot.Vec3) -> bool:
-        knee = point + _UP * 0.3
-        clear = not cast(knee, _UP, _HEADROOM) and min(view(point, it) for it in _HEADINGS) > 0.5
-        return clear and bool(cast(knee, -_UP, 0.6))
+        knee = point + UP * 0.3
+        clear = not cast(knee, UP, _HEADROOM) and min(view(point, it) for it in _HEADINGS) > 0.5
+        return clear and bool(cast(knee, -UP, 0.6))
 
     places = [ot.Vec3(*point) for point in points[:500].tolist()]
     place = next(filter(has_room, places), places[0])

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 def _as_now(argument: object) -> object:
     """The app may change a dict of values, or a list of them, before the call has its turn."""
-    if isinstance(argument, list):
+    if isinstance(argument, list | tuple):
         return [_as_now(it) for it in argument]
     return dict(argument) if isinstance(argument, Mapping) else argument
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Generic, Literal, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 import msgspec
 
 from otolith import saved
 from otolith.errors import FileError
 from otolith.tuning.judgement import Judgement
-from otolith.tuning.parameter import Parameter, Space, Values
+from otolith.tuning.parameter import Number, Parameter, Space, Values
 
 T = TypeVar("T")
 AnyPath: TypeAlias = str | PathLike[str]
@@ -33,7 +33,7 @@ class Sitting(msgspec.Struct, Generic[T]):
 
 
 class Result(msgspec.Struct):
-    values: Values
+    values: dict[str, Any]  # people edit these, and msgspec would not say which one was wrong
 
 
 def write(path: AnyPath, contents: Sitting[msgspec.Raw] | Result) -> None:
@@ -61,6 +61,9 @@ def load_values(path: AnyPath, parameters: Iterable[Parameter] | None = None) ->
     """The values that `Tuner.export` wrote. Given `parameters`, they must suit those, and one
     that is newer than the file has its default."""
     values = read(path, Result, "Tuner.export").values
+    for name, value in values.items():
+        if not isinstance(value, Number):
+            raise FileError(f"In {path}, {name} must be a number, not {value!r}.")
     if parameters is None:
         return values
     space = Space(parameters)

@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from otolith.spatial.checks import number, positive
+from otolith.spatial import number, positive
 
 Array: TypeAlias = NDArray[np.float64]
 Number: TypeAlias = int | float  # spelt out, so that an int that is read from JSON stays one
@@ -45,12 +45,8 @@ class Parameter:
         span = number(self.high, f"{self.name}'s high") - number(self.low, f"{self.name}'s low")
         positive(span, f"{self.name}'s high less its low")
         if self.step is not None:
-            number(
-                positive(self.step, f"{self.name}'s step"),
-                f"{self.name}'s step",
-                0,
-                span * 1.000001,
-            )
+            what = f"{self.name}'s step"
+            number(positive(self.step, what), what, 0, span * 1.000001)
         for field in "low", "high", "step":  # NumPy's numbers cannot be saved as they are
             if (value := getattr(self, field)) is not None:
                 plain = int(value) if isinstance(value, Integral) else float(value)

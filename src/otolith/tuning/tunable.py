@@ -81,8 +81,7 @@ class Tunable:
         self.app.scene.check_member(node)
         if self.subjects and not (node and self.subjects[0].node):
             raise ValueError("Where there are several subjects, each needs a node to point at")
-        defaults = {it.name: it.default for it in self.parameters if it.default is not None}
-        self.subjects.append(Subject(self._space, defaults | self.loaded, node))
+        self.subjects.append(Subject(self._space, self._space.defaults | self.loaded, node))
         return self.subjects[-1]
 
     def show(self, values: Mapping[str, float]) -> None:

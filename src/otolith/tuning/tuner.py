@@ -10,7 +10,7 @@ import msgspec
 
 from otolith.errors import FileError
 from otolith.settings import flag
-from otolith.spatial.checks import number, one_of
+from otolith.spatial import number, one_of
 from otolith.tuning import files
 from otolith.tuning.bayesian import Bayesian
 from otolith.tuning.files import AnyPath, Method, Result, Sitting, Step

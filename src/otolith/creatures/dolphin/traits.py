@@ -16,9 +16,10 @@ class Trait(NamedTuple):
     step: float
     default: float
     about: str
+    group: str = ""
 
 
-GROUPS = {
+_GROUPS = {
     "Speed": (
         Trait("default_speed", 0, 5, 0.01, 1.2, "The slowest that it swims, in m/s"),
         Trait("sprint_speed", 0.5, 5, 0.05, 2.2, "The m/s that a sprint adds"),
@@ -70,5 +71,5 @@ GROUPS = {
     ),
 }
 
-TRAITS = {trait.name: trait for group in GROUPS.values() for trait in group}
+TRAITS = {it.name: it._replace(group=group) for group, traits in _GROUPS.items() for it in traits}
 RECORD = np.dtype([(name, "f8") for name in TRAITS])

@@ -14,7 +14,7 @@ import msgspec
 
 import otolith as ot
 from otolith.devices.replay import Replay
-from otolith.recording.reader import Reader
+from otolith.recording import Reader
 from otolith.tuning.background import BackgroundTuner
 from otolith.tuning.files import AnyPath
 from otolith.tuning.studio.moves import Moves, Outcome, Stage

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import otolith as ot
-from otolith.interaction.hands import WorkingHand
+from otolith.interaction import WorkingHand
 from otolith.tuning.tunable import Subject
 
 _FORGIVENESS = math.radians(4)  # by which a ray may miss something that is small, far or fast
