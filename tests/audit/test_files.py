@@ -7,9 +7,11 @@ from math import sin
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 import otolith as ot
 from otolith.audit import RULES, audit
+from otolith.headset import flat_eye
 from tests.audit import zoo
 
 NEEDS_SCENE = {"optic-flow", "near-content", "hud-depth"}
@@ -81,6 +83,24 @@ def test_a_recording_shows_slow_frames_missed_frames_and_added_latency(tmp_path)
     assert missed["frame-rate"][0].value == pytest.approx(33, abs=4)
     assert slow["frame-rate"][0].severity == "error"
     assert late["latency"][0].value == 50
+
+
+def test_time_on_a_flat_screen_is_no_fault_of_stereo(tmp_path):
+    class Visitor(ot.Headless):
+        def poll(self):
+            inputs = super().poll()
+            flat = flat_eye(70, (800, 600))
+            return replace(inputs, eyes=flat) if inputs.time >= self.flat_from else inputs
+
+    for flat_from in 0, 0.5:
+        app, device, path = zoo.yard(), Visitor(render=False), tmp_path / f"{flat_from}.sqlite"
+        device.flat_from = flat_from
+        with app.start(device, path):
+            for _ in range(90):
+                app.step()
+        for report in audit(path), audit(zoo.yard, motion=path):
+            assert "stereo-scale" not in report.by_rule()
+            assert ("stereo-scale" in report.unchecked) == (flat_from == 0)
 
 
 def test_a_pause_in_recording_is_neither_a_freeze_nor_a_move(tmp_path):

@@ -5,8 +5,11 @@ import pytest
 
 import otolith as ot
 from otolith.audit import audit
-from otolith.audit.sight.eye import Eye, matrix_of
+from otolith.audit.sight.census import Census
+from otolith.audit.sight.eye import Eye
 from otolith.audit.sight.field import Field
+from otolith.audit.sight.matrices import matrix_of
+from otolith.scene import Survey
 from tests.audit import zoo
 
 EYES = ot.Vec3(0, 1.6, 0)
@@ -143,10 +146,11 @@ def test_rays_meet_what_picking_meets(app):
         )  # fmt: skip
     with app.start(ot.Headless(render=False)):
         app.step()
-        eye = Eye(app, Field(app.frame.inputs.eyes))
+        survey, field = Survey(app.scene), Field(app.frame.inputs.eyes)
+        eye = Eye(survey, Census(app, survey), field)
         eye.remember()
         seen = eye.look(np.linalg.inv(matrix_of(app.player.head, 1)), 1.0).seen
-    picked = [app.scene.pick(EYES, way) for way in eye.field.directions]
+    picked = [app.scene.pick(EYES, way) for way in field.directions]
     depths = np.array([it.distance if it else np.inf for it in picked])
     met = np.isfinite(depths)
     assert met.sum() > 100

@@ -27,7 +27,14 @@ def test_a_result_of_format_1_opens_whole():
     }
 
 
-def test_a_result_of_a_later_format_is_refused(tmp_path):
-    (path := tmp_path / "later.json").write_text('{"format": 2, "name": "app.py"}')
-    with pytest.raises(ot.FileError, match="has format 2"):
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"format": 2, "name": "app.py", "findings": []}', "has format 2"),
+        ('{"name": "a package", "version": "1.0"}', "no findings"),
+    ],
+)
+def test_another_file_is_not_taken_for_a_clean_run(tmp_path, text, message):
+    (path := tmp_path / "other.json").write_text(text)
+    with pytest.raises(ot.FileError, match=message):
         read_result(path)

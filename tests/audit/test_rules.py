@@ -29,8 +29,8 @@ def bob(amplitude):
     )
 
 
-def with_ipd(ipd):
-    return ot.App(profile=ot.Profile(ipd=ipd))
+def with_eyes(left, right):
+    return ot.App(profile=ot.Profile(nose_to_pupil=(left, right)))
 
 
 def rolling(t):
@@ -164,7 +164,13 @@ PAIRS = {
         case(each_frame, resize(lambda t: 1 + (t > 3))),
         case(every, 200, resize_in_the_dark)),
     "a giant's IPD": (
-        "stereo-scale", case(with_ipd, 0.085, seconds=1), case(with_ipd, 0.059, seconds=1)),
+        "stereo-scale",
+        case(with_eyes, 0.0425, 0.0425, seconds=1),
+        case(with_eyes, 0.0295, 0.0295, seconds=1)),
+    "a lopsided IPD": (
+        "stereo-scale",
+        case(with_eyes, 0.022, 0.042, seconds=1),
+        case(with_eyes, 0.03, 0.034, seconds=1)),
     "motion that is scaled alone": (
         "stereo-scale",
         case(amplified, reach=0.5, seconds=LONG),

@@ -1,6 +1,7 @@
 """How apps are run: scripts of every shape, the simulated user, and the lines to blame."""
 
 import linecache
+import site
 import subprocess
 import sys
 from functools import partial
@@ -13,7 +14,7 @@ import pytest
 
 import otolith as ot
 from otolith import demos
-from otolith.audit import assert_comfortable, audit
+from otolith.audit import assert_comfortable, audit, audit_many
 from tests.audit import zoo
 
 SPIN = """
@@ -87,6 +88,16 @@ def test_a_script_needs_no_change_and_the_line_that_turns_the_rig_is_named(scrip
 )
 def test_a_finding_names_the_line_that_caused_it(build, rule, words):
     assert words in line_of(audit(build, seconds=3).by_rule()[rule][0])
+
+
+def test_a_library_is_not_blamed_but_a_folder_whose_name_begins_as_ours_does_is(app):
+    ours, cart = Path(ot.__file__).parent, app.scene.add()
+    app.player.ride(cart)
+    library, game = Path(site.getusersitepackages(), "tween.py"), Path(f"{ours}_game", "app.py")
+    names = {"cart": cart}
+    exec(compile("def turn(by):\n cart.rotate(yaw=by)\n return by", library, "exec"), names)
+    app.update(eval(compile("lambda frame: turn(0.5)", game, "eval"), names))
+    assert audit(app, seconds=2).by_rule()["forced-rotation"][0].location == f"{game}:1"
 
 
 def test_the_line_that_seated_them_is_named_when_physics_does_the_moving(script):
@@ -208,6 +219,9 @@ def test_the_assertion_fails_with_the_summary_and_can_be_tuned_or_waived():
 def test_a_wrong_option_is_refused_by_name(app, options, message):
     with pytest.raises((ValueError, TypeError), match=message):
         audit(app, **options)
+    if "seconds" not in options:
+        with pytest.raises((ValueError, TypeError), match=message):
+            audit_many(["any.py"], **options)
 
 
 def test_no_opengl_is_loaded():

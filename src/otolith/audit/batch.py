@@ -16,8 +16,7 @@ from typing import Any, NamedTuple, Unpack
 import msgspec
 
 from otolith.audit.report import Result
-from otolith.audit.rules.policy import Policy
-from otolith.audit.single import Options, Subject, audit, name_of
+from otolith.audit.single import Options, Subject, audit, name_of, policy_of
 from otolith.errors import OtolithError, import_extra
 from otolith.spatial import number
 
@@ -43,7 +42,7 @@ def audit_many(
     With an `app`, the subjects are files that drive it. `dask` is a scheduler's address, whose
     workers have Otolith and see the files at the same paths.
     """
-    Policy(options.get("limits", {}), options.get("waive", {}))  # refuse these once, and now
+    policy_of(options)  # refuses a wrong one once, and now
     count = int(number(workers or os.cpu_count() or 1, "workers", 1))
     jobs = [_job(subject, app, options) for subject in subjects]
     results: dict[int, Result] = {}

@@ -20,13 +20,12 @@ from otolith.audit.trace import (
     held_on_desk,
     held_sticks,
     in_room,
+    spacing_of,
 )
 from otolith.errors import FileError
 from otolith.headset import Profile
-from otolith.recording.packing import decode_changes
-from otolith.recording.reader import Reader
+from otolith.recording import Reader
 
-_ROWS_A_READ = 8192
 _HITCH = 0.04  # seconds
 _POSE = ("x", "y", "z", "qx", "qy", "qz", "qw")
 
@@ -58,22 +57,16 @@ def read_recording(path: Path) -> Trace:
 
 
 def _frames(file: Reader) -> tuple[Rows, Rows]:
-    """A part at a time, since ten hours of all the columns are two gigabytes."""
-    ((count,),) = file.query("SELECT count(*) FROM frames")
-    numbers, frames = np.zeros(count, np.int64), np.zeros(count, FRAME)
-    done, cuts = 0, math.nan
-    sql = "SELECT frame, numbers FROM frames WHERE frame > ? ORDER BY frame LIMIT ?"
-    while rows := file.query(
-        sql, int(numbers[done - 1]) if done else -1, min(_ROWS_A_READ, count - done)
-    ):
-        part = slice(done, done := done + len(rows))
-        numbers[part] = [row[0] for row in rows]
-        table = np.frombuffer(b"".join([row[1] for row in rows]), "<f8").reshape(len(rows), -1)
-        columns = dict(zip(file.units, table.T, strict=True))
+    """Their numbers, and the frames. Joining parts at the end would take twice the memory."""
+    numbers, frames, cuts = bytearray(), bytearray(), math.nan
+    for columns in file.columns():
+        part = np.zeros(len(columns["frame"]), FRAME)
         with np.errstate(all="ignore"):
-            _fill(frames[part], columns, file.about["simulated"])
-        frames["cut"][part], cuts = np.diff(columns["cuts"], prepend=cuts) != 0, columns["cuts"][-1]
-    return numbers, frames
+            _fill(part, columns, file.about["simulated"])
+        part["cut"], cuts = np.diff(columns["cuts"], prepend=cuts) != 0, columns["cuts"][-1]
+        numbers += columns["frame"].tobytes()
+        frames += part.tobytes()
+    return np.frombuffer(numbers, np.int64), np.frombuffer(frames, FRAME)
 
 
 def _fill(frames: Rows, columns: dict[str, Floats], simulated: bool) -> None:
@@ -102,16 +95,15 @@ def _fill(frames: Rows, columns: dict[str, Floats], simulated: bool) -> None:
 
 def _add_changes(file: Reader, numbers: Rows, frames: Rows) -> None:
     """Each holds until the next."""
-    rows = file.query("SELECT frame, changes FROM frames WHERE changes NOT NULL ORDER BY frame")
+    rows = list(file.changes())
     state: dict[str, Any] = {}
-    spacings, held = [0.0], [0]
-    for _, text in rows:
-        state.update(decode_changes(text))
-        first, last = (state["eyes"][at].head_from_eye.position for at in (0, -1))
-        spacings.append(first.distance(last))
+    spacings, held = [spacing_of(())], [0]
+    for _, changes in rows:
+        state.update(changes)
+        spacings.append(spacing_of(state["eyes"]))
         held.append(held_on_desk(state["keys"], state["mouse"], state["gamepad"]))
     latest = np.searchsorted([row[0] for row in rows], numbers, "right")
-    frames["spacing"] = np.array(spacings, np.float32)[latest]
+    frames["spacing"], frames["lopsided"] = np.array(spacings, np.float32)[latest].T
     frames["controls"] |= np.array(held, np.uint32)[latest]
 
 

@@ -105,8 +105,10 @@ def read_result(path: str | os.PathLike[str]) -> Result:
     """From the JSON file of one audit."""
     try:
         content = msgspec.json.decode(Path(path).read_text("utf-8-sig"))
-        if isinstance(content, dict) and content.get("format", FORMAT) != FORMAT:
-            raise ValueError(f"it has format {content['format']}, and this Otolith reads {FORMAT}")
+        if not (isinstance(content, dict) and {"format", "findings"} <= content.keys()):
+            raise ValueError("it has no format or no findings")
+        if (version := content.pop("format")) != FORMAT:
+            raise ValueError(f"it has format {version!r}, and this Otolith reads {FORMAT}")
         return msgspec.convert(content, Result)
     except (OSError, ValueError) as error:
         raise FileError(f"{path} is not the JSON file of one audit: {error}.") from None

@@ -44,10 +44,7 @@ class Options(TypedDict, total=False):
 
 def audit(subject: Subject, /, **options: Unpack[Options]) -> Report:
     """Audit an app, a function that makes one, a script, a recording or a motion table."""
-    if unknown := options.keys() - Options.__optional_keys__:
-        known = ", ".join(Options.__annotations__)
-        raise TypeError(f"an audit has no option {min(unknown)!r}. It has {known}")
-    policy = Policy(options.get("limits", {}), options.get("waive", {}))
+    policy = policy_of(options)
     if (seconds := options.get("seconds")) is not None:
         seconds = number(seconds, "seconds", 0.1, LONGEST)
     motion, program = options.get("motion"), _as_program(subject)
@@ -77,6 +74,13 @@ def assert_comfortable(
     if report.failure or report.at_least(fail_on):
         raise AssertionError(f"\n{report}")
     return report
+
+
+def policy_of(options: Options) -> Policy:
+    if unknown := options.keys() - Options.__optional_keys__:
+        known = ", ".join(Options.__annotations__)
+        raise TypeError(f"an audit has no option {min(unknown)!r}. It has {known}")
+    return Policy(options.get("limits", {}), options.get("waive", {}))
 
 
 def is_script(path: File) -> bool:

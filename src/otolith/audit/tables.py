@@ -3,8 +3,11 @@
 import numpy as np
 
 from otolith.audit.trace import FRAME, Detail, Floats, Trace, check, in_room
+from otolith.spatial import Pose
 from otolith.spatial.arrays import rotate
 from otolith.tracking import Motion, Track
+
+_JUMP, _SNAP = 0.5, 10.0  # metres and degrees between two rows, which are not smoothed over
 
 
 def from_motion(motion: Motion, name: str) -> Trace:
@@ -35,6 +38,18 @@ def in_the_room(motion: Motion) -> Motion:
         return motion
     positions, rotations = np.hsplit(heads.astype(np.float64), [3])
     return Motion(Track(head.times, positions, rotations, head.trigger, head.grip), rig=motion.rig)
+
+
+def rig_at(rig: Track, time: float) -> Pose:
+    """For taking an app's player along the same path."""
+    row, last = int(rig.times.searchsorted(time, "right")), len(rig.times) - 1
+    rows = max(row - 1, 0), min(row, last)
+    before, after = (Pose(rig.positions[it], rig.rotations[it]) for it in rows)
+    jumps = (
+        before.position.distance(after.position) > _JUMP
+        or before.rotation.angle_to(after.rotation) > _SNAP
+    )
+    return before if jumps else rig.at(time)[0]
 
 
 def _apart(head: Track, rig: Track) -> tuple[Floats, Floats, bool]:

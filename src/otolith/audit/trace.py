@@ -1,6 +1,8 @@
 """What happened on each frame, in one form whether it was watched or read from a file."""
 
 import enum
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
@@ -8,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otolith.errors import FileError
+from otolith.headset import Eye
 from otolith.inputs import Gamepad, Inputs, Mouse
 from otolith.spatial.arrays import multiply, rotate
 
@@ -29,7 +32,8 @@ FRAME = np.dtype(
         ("carried", "f4", 3),  # by the stick, a vehicle or the ground, in the world
         ("period", "f4"),
         ("cost", "f4"),  # the seconds that it took to make; zero if that is not known
-        ("spacing", "f4"),  # between the eyes; zero on a flat screen
+        ("spacing", "f4"),  # between the eyes; NaN on a flat screen
+        ("lopsided", "f4"),  # by how much one is further from the middle than the other
         ("vignette", "f4"),
         ("darkness", "f4"),
         ("controls", "u4"),  # those that are held
@@ -115,6 +119,14 @@ def in_room(heads: Floats, rigs: Floats, scales: Floats | float = 1.0) -> Floats
     return np.hstack(
         [rotate(back, heads[:, :3] - rigs[:, :3]) / scales, multiply(back, heads[:, 3:])]
     )
+
+
+def spacing_of(eyes: Sequence[Eye]) -> tuple[float, float]:
+    """A frame's `spacing` and `lopsided`."""
+    if len(eyes) < 2:
+        return math.nan, math.nan
+    left, right = eyes[0].head_from_eye.position, eyes[1].head_from_eye.position
+    return left.distance(right), abs(left.x + right.x)
 
 
 def held_controls(inputs: Inputs) -> int:

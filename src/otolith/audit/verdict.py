@@ -59,7 +59,7 @@ def _why_not(rule: Rule, evidence: Evidence, is_app: bool) -> str | None:
         return _NO_FLOW if is_app else _NO_SCENE
     if evidence.trace.detail < rule.needs < Detail.SCENE:
         return _NO_RIG if rule.needs == Detail.RIG else _NO_FRAMES
-    if rule.id == "stereo-scale" and not (is_app or evidence.frames["spacing"].any()):
+    if rule.id == "stereo-scale" and np.isnan(evidence.frames["spacing"]).all():
         return _FLAT
     return None
 

@@ -4,6 +4,8 @@ A node's setters leave no trace, which is why they are fast. So one frame, now a
 under Python's line tracer, and the suspects are looked at after each of the user's lines.
 """
 
+import os
+import site
 import sys
 import sysconfig
 from pathlib import Path
@@ -11,17 +13,20 @@ from types import FrameType
 from typing import Any, Literal, TypeAlias
 
 import otolith
-from otolith.scene import Batch, Node
+from otolith.scene import Batch, Node, Survey
 
 Deed: TypeAlias = Literal["moved", "turned"]
 
 _MOST_LINES = 3000  # in a frame, since each is many times slower
-_LIBRARIES = (str(Path(otolith.__file__).parent), *map(sysconfig.get_path, ("stdlib", "purelib")))
-_DEMOS = str(Path(otolith.__file__).with_name("demos"))
+_OURS = Path(otolith.__file__).parent
+_FOLDERS = _OURS, sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()
+_LIBRARIES = *(f"{folder}{os.sep}" for folder in _FOLDERS), "<frozen", "<string>"
+_DEMOS = f"{_OURS / 'demos'}{os.sep}"
 
 
 class Blame:
-    def __init__(self) -> None:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
         self.lines = {"": 0}
         """Each "file:number", and the number that stands for it."""
         self._found: dict[tuple[Node, Deed], int] = {}
@@ -47,7 +52,7 @@ class Blame:
         return bool(self._states)
 
     def start(self, suspects: list[Node]) -> None:
-        self._states = {node: _state(node) for node in suspects}
+        self._states = {node: self._state(node) for node in suspects}
         self._left, self._last = _MOST_LINES, None
         self._others_tracer = sys.gettrace()  # a debugger's, or a coverage tool's
         self._running: list[tuple[FrameType, Any]] = []
@@ -78,7 +83,7 @@ class Blame:
             return None
         self._left -= 1
         for node, before in self._states.items():
-            now = self._states[node] = before if node.removed else _state(node)
+            now = self._states[node] = before if node.removed else self._state(node)
             deeds: tuple[Deed, Deed] = "moved", "turned"
             for deed, was, has_become in zip(deeds, before, now, strict=True):
                 if self._last and was != has_become:
@@ -89,13 +94,14 @@ class Blame:
         )
         return self._on_line
 
-
-def _state(node: Node) -> tuple[object, object]:
-    matrix = node.world_matrix
-    members = node._columns["positions"].array[:64].tobytes() if isinstance(node, Batch) else None
-    return (matrix[:3, 3].tobytes(), members), matrix[:3, :3].tobytes()
+    def _state(self, node: Node) -> tuple[object, object]:
+        matrix, survey, members = node.world_matrix, self._survey, None
+        if isinstance(node, Batch) and (number := survey.looks[survey.row_of(node)]) >= 0:
+            look = survey.appearance(number)
+            members = look and look.copies["positions"][:64].tobytes()
+        return (matrix[:3, 3].tobytes(), members), matrix[:3, :3].tobytes()
 
 
 def _is_the_users(frame: FrameType) -> bool:
     file = frame.f_code.co_filename
-    return file.startswith(_DEMOS) or not file.startswith((*_LIBRARIES, "<frozen", "<string>"))
+    return file.startswith(_DEMOS) or not file.startswith(_LIBRARIES)

@@ -20,7 +20,7 @@ class Caution:
 
     def __init__(self, app: App) -> None:
         self._app, self._player = app, app.player
-        app.scene.sight()
+        app.scene.pick(UP, UP)  # the first one loads its kernels
 
     def ground_at(self, point: Vec3) -> tuple[Node | None, float]:
         """What is underfoot there, and how far above the point."""

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from otolith.devices import Headless
 from otolith.inputs import Side
 from otolith.spatial import ZERO, Pose, Quat, Vec3
-from otolith.tracking.neck import NECK_TO_EYES
+from otolith.tracking import NECK_TO_EYES
 
 Action: TypeAlias = Iterator[None]
 

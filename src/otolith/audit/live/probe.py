@@ -13,10 +13,10 @@ from otolith.audit.live.script_time import ScriptTime
 from otolith.audit.live.stopwatch import Stopwatch
 from otolith.audit.sight.sightings import Sightings
 from otolith.audit.sight.watcher import Watcher
-from otolith.audit.trace import FRAME, Trace, held_controls
+from otolith.audit.trace import FRAME, Trace, held_controls, spacing_of
 from otolith.headset import View
 from otolith.inputs import Head
-from otolith.scene import Node
+from otolith.scene import Node, Survey
 from otolith.spatial import UP, ZERO
 
 _WARMING_UP, _SETTLED = 3, 10  # frames: whose cost is that of starting, and by which all is loaded
@@ -30,7 +30,8 @@ class Probe:
     def __init__(self, app: App, flow: bool, clock: ScriptTime) -> None:
         self._app, self._flow, self._clock = app, flow, clock
         self._watcher: Watcher | None = None
-        self._blame, self._stopwatch = Blame(), Stopwatch()
+        self._survey = Survey(app.scene)
+        self._blame, self._stopwatch = Blame(self._survey), Stopwatch()
         self._rows: list[tuple[object, ...]] = []
         self._parts = [np.zeros(0, FRAME)]
         self._costs = deque([0.0] * 5, maxlen=5)
@@ -74,8 +75,7 @@ class Probe:
             inputs.time, (*origin, *facing), scale,
             (*back.apply(place - origin) / scale, *back * rotation),
             (*real.pose.position, *real.pose.rotation), tuple(player.velocity * frame.dt),
-            inputs.period, self._costs[-1],
-            view.eyes[0].head_from_eye.position.distance(view.eyes[-1].head_from_eye.position),
+            inputs.period, self._costs[-1], *spacing_of(view.eyes),
             player.vignette, player.darkness, held_controls(inputs), missed,
             blame.culprit(self._carrier, "moved") or called,
             blame.culprit(self._carrier, "turned") or called,
@@ -88,7 +88,7 @@ class Probe:
             self._pack()
 
         if self._flow:
-            watcher = self._watcher = self._watcher or Watcher(app, view)
+            watcher = self._watcher = self._watcher or Watcher(app, self._survey, view)
             scenery_line = blame.culprit(watcher.restless, "turned")
             watcher.after_frame(inputs.time, inputs.period, view, scenery_line)
         if frame.index == _SETTLED:  # or collecting our kernels would seem the app's own hitch
@@ -99,6 +99,7 @@ class Probe:
     def finish(self) -> tuple[Trace, Sightings | None]:
         self._app.remove_update(self._after_updates)
         self._blame.stop()
+        self._survey.close()
         self._pack()
         trace = Trace(np.concatenate(self._parts), lines=list(self._blame.lines))
         return trace, self._watcher.finish() if self._watcher else None

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from otolith.audit.live.probe import Probe
-from otolith.audit.live.tow import Tow
 from otolith.audit.live.visitor import Visitor
+from otolith.audit.tables import rig_at
 from otolith.devices import Headless
 from otolith.devices.replay import Replay
 from otolith.headset import Profile, View
@@ -31,7 +31,7 @@ class Bench(Headless):
     goes on scripting it, is audited as it was written.
     """
 
-    __slots__ = ("_choose", "_device", "_player", "_real", "_tow", "probe", "seconds", "visitor")
+    __slots__ = ("_choose", "_device", "_player_motion", "_real", "probe", "seconds", "visitor")
     probe: Probe
     visitor: Visitor | None
     seconds: float
@@ -41,7 +41,7 @@ class Bench(Headless):
         self._choose = choose
 
     def follow(self, motion: PlayerMotion) -> None:
-        self._player = motion
+        self._player_motion = motion
 
     def open(self, scene: Scene, profile: Profile, cleanup: ExitStack) -> None:
         self._device = self._choose()
@@ -49,9 +49,6 @@ class Bench(Headless):
         cleanup.callback(setattr, self, "render", self.render)
         self.render = False
         self._device.open(scene, profile, cleanup)
-        self._tow = None
-        if self.motion and self.motion.rig:
-            self._tow = Tow(self._player, scene.fixture(scene.add(name="rig")), self.motion.rig)
 
     def poll(self) -> Inputs:
         if self.finished:
@@ -65,8 +62,8 @@ class Bench(Headless):
         inputs = faults.apply(inputs) if faults else inputs
         if self.visitor:
             inputs = replace(inputs, keys=self.visitor.overhear(inputs.keys))
-        if self._tow:
-            self._tow.go_to(inputs.time)
+        if self.motion and self.motion.rig:
+            self._player_motion.tow(rig_at(self.motion.rig, inputs.time))
         self.finished |= inputs.time >= self.seconds
         self.probe.resume(inputs.time)
         return inputs

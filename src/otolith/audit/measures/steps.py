@@ -14,7 +14,7 @@ from scipy.ndimage import median_filter
 from otolith.audit.measures.series import runs, size
 from otolith.audit.trace import Flags, Floats, Rows
 from otolith.jit import kernel, routine
-from otolith.spatial.kernels import V3, V4, add, dot, multiply, rotate, times
+from otolith.spatial.kernels import V3, V4, add, dot, inverse, multiply, rotate, subtract, times
 
 LINEAR, ANGULAR = slice(0, 3), slice(3, 6)
 LEVEL, YAW, TILT = slice(0, 3, 2), slice(4, 5), slice(3, 6, 2)
@@ -82,16 +82,16 @@ def _rig_steps(frames: Rows) -> tuple[Floats, Floats]:
     for index in range(1, len(frames)):
         now, last = frames[index], frames[index - 1]
         head, facing, faced = _position(now.tracked), _rotation(now.rig), _rotation(last.rig)
-        shift = add(_position(now.rig), times(_position(last.rig), -1.0))
+        shift = subtract(_position(now.rig), _position(last.rig))
         swing = add(times(rotate(facing, head), now.scale), times(rotate(faced, head), -last.scale))
-        back = _inverse(facing)
+        back = inverse(facing)
         move = times(rotate(back, add(shift, swing)), 1 / now.scale)
         if not now.cut:  # whatever the engine does not own up to carrying was a wall's doing
             carried = times(rotate(back, _position(now.carried)), 1 / now.scale)
-            push, move = add(move, times(carried, -1.0)), carried
+            push, move = subtract(move, carried), carried
             if dot(push, push) > _NOTHING**2:
                 pushes[index] = push
-        steps[index] = move + _degrees(multiply(_inverse(faced), facing))
+        steps[index] = move + _degrees(multiply(inverse(faced), facing))
     return steps, pushes
 
 
@@ -100,8 +100,8 @@ def _head_steps(poses: Floats) -> Floats:
     steps = np.zeros((len(poses), 6))
     for index in range(1, len(poses)):
         now, last = poses[index], poses[index - 1]
-        move = add(_position(now), times(_position(last), -1.0))
-        steps[index] = move + _degrees(multiply(_rotation(now), _inverse(_rotation(last))))
+        move = subtract(_position(now), _position(last))
+        steps[index] = move + _degrees(multiply(_rotation(now), inverse(_rotation(last))))
     return steps
 
 
@@ -113,11 +113,6 @@ def _position(pose: Floats) -> V3:
 @routine
 def _rotation(pose: Floats) -> V4:
     return np.float64(pose[3]), np.float64(pose[4]), np.float64(pose[5]), np.float64(pose[6])
-
-
-@routine
-def _inverse(q: V4) -> V4:
-    return -q[0], -q[1], -q[2], q[3]
 
 
 @routine

@@ -14,7 +14,7 @@ import numpy as np
 from otolith.audit.measures.weighting import dose_value
 from otolith.audit.trace import Floats
 from otolith.jit import kernel, routine
-from otolith.spatial.kernels import V3, add, dot, rotate, times
+from otolith.spatial.kernels import V3, add, length, normalized, rotate, subtract, times
 
 GRAVITY = 9.81
 SENSITIVITIES = {"low": 0.5, "typical": 1.0, "high": 2.0}
@@ -75,26 +75,26 @@ def _observe(acceleration: Floats, force: Floats, spin: Floats, dt: float) -> tu
     """The canals' signal, and the distance between the sensed and the expected vertical."""
     sensed_spins, conflict = np.zeros_like(spin), np.zeros(len(spin))
     faded = adapted = expected_faded = 0.0, 0.0, 0.0
-    vertical = expected = gravity = add(_row(force, 0), times(_row(acceleration, 0), -1.0))
+    vertical = expected = gravity = subtract(_row(force, 0), _row(acceleration, 0))
     for sample in range(len(spin)):
         a, f, w = _row(acceleration, sample), _row(force, sample), _row(spin, sample)
         faded = _follow(faded, w, dt / _CANAL)
-        adapted = _follow(adapted, _minus(w, faded), dt / _ADAPTATION)
-        sensed = _minus(_minus(w, faded), adapted)
+        adapted = _follow(adapted, subtract(w, faded), dt / _ADAPTATION)
+        sensed = subtract(subtract(w, faded), adapted)
         vertical = _follow(_turned_back(vertical, sensed, dt), f, dt / _VERTICAL)
 
         # The internal model feeds on its own outputs. These are those loops, solved.
         guess = add(times(w, _K_W), times(add(sensed, expected_faded), _K_WC))
         guess = times(guess, 1 / (1 + _K_WC))
         expected_faded = _follow(expected_faded, guess, dt / _CANAL)
-        felt = times(add(_minus(f, vertical), expected), _K_AC)
+        felt = times(add(subtract(f, vertical), expected), _K_AC)
         guessed_force = times(add(add(gravity, times(a, _K_A)), felt), 1 / (1 + _K_AC))
-        expected = _turned_back(expected, _minus(guess, expected_faded), dt)
+        expected = _turned_back(expected, subtract(guess, expected_faded), dt)
         expected = _follow(expected, guessed_force, dt / _VERTICAL)
 
-        difference = _minus(vertical, expected)
+        difference = subtract(vertical, expected)
         gravity = add(gravity, times(difference, _K_VC * dt))
-        sensed_spins[sample], conflict[sample] = sensed, math.sqrt(dot(difference, difference))
+        sensed_spins[sample], conflict[sample] = sensed, length(difference)
     return sensed_spins, conflict
 
 
@@ -114,18 +114,12 @@ def _row(rows: Floats, index: int) -> V3:
 
 
 @routine
-def _minus(a: V3, b: V3) -> V3:
-    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
-
-
-@routine
 def _follow(value: V3, target: V3, share: float) -> V3:
-    return add(value, times(_minus(target, value), share))
+    return add(value, times(subtract(target, value), share))
 
 
 @routine
 def _turned_back(vector: V3, spin: V3, dt: float) -> V3:
     """A fixed direction, as a head that is turning finds it a moment later."""
     x, y, z = times(spin, -dt / 2)
-    length = math.sqrt(1 + x * x + y * y + z * z)
-    return rotate((x / length, y / length, z / length, 1 / length), vector)
+    return rotate(normalized((x, y, z, 1.0)), vector)

@@ -14,6 +14,7 @@ from otolith.audit.rules.rule import (
     Breach,
     Limit,
     Limits,
+    Severity,
     beyond,
     commonest,
     during,
@@ -58,8 +59,8 @@ def tracking_gain(it: Evidence, limits: Limits) -> Iterator[Breach]:
 def frozen_view(it: Evidence, limits: Limits) -> Iterator[Breach]:
     def lasting(start: float, end: float, message: str, line: int = 0) -> Iterator[Breach]:
         if (seconds := end - start) >= limits["warning"].value:
-            kind = "error" if seconds >= limits["error"].value else "warning"
-            yield Breach(kind, start, end, seconds, limits[kind], message, line)  # type: ignore[arg-type]
+            kind: Severity = "error" if seconds >= limits["error"].value else "warning"
+            yield Breach(kind, start, end, seconds, limits[kind], message, line)
 
     frames, times, least = it.frames, it.times, limits["warning"].value
     waits = np.fmax(np.diff(frames["time"]) * ~frames["resumed"][1:], frames["cost"][:-1])
@@ -146,6 +147,7 @@ def scale_change(it: Evidence, limits: Limits) -> Iterator[Breach]:
     error=Limit(25, "%"),
     narrowest=Limit(52, "mm"),
     widest=Limit(75, "mm"),
+    lopsided=Limit(8, "mm"),
     world=Limit(3, "×", f"{FORSYTH}, a scale that is usually fine"),
 )
 def stereo_scale(it: Evidence, limits: Limits) -> Iterator[Breach]:
@@ -160,6 +162,10 @@ def stereo_scale(it: Evidence, limits: Limits) -> Iterator[Breach]:
             times, 1000 * spacing, limits[name], None,
             "The eyes are drawn {} apart, as few adults' are.", seconds=0.1, lower=lower,
         )  # fmt: skip
+    yield from beyond(
+        times, 1000 * it.held("lopsided"), limits["lopsided"], None,
+        "One eye is drawn {} further from the nose than the other.", seconds=0.1,
+    )  # fmt: skip
     error = _gain_error(it, LEVEL)
     yield from beyond(
         times, error * (np.abs(error - 100) > 10), limits["warning"], limits["error"],

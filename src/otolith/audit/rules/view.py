@@ -16,6 +16,7 @@ from otolith.audit.rules.rule import (
     Breach,
     Limit,
     Limits,
+    Severity,
     beyond,
     during,
     rule,
@@ -114,7 +115,7 @@ def head_in_wall(it: Evidence, limits: Limits) -> Iterator[Breach]:
         if seconds > limit.value and metres > 0.2:
             yield Breach("warning", start, end, seconds, limit, "A wall holds the head for {}.")
         elif metres > 0.005:
-            severity: Any = "warning" if metres > limits["pushed"].value else "note"
+            severity: Severity = "warning" if metres > limits["pushed"].value else "note"
             message = "The head bumps a wall, and pushes the world by {}."
             yield Breach(severity, start, end, metres, limits["pushed"], message)
     for spell in spells(times, it.held("darkness") > 0.999, 0.1, gap=0.3):

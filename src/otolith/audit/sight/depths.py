@@ -5,23 +5,25 @@ import math
 import numpy as np
 
 from otolith.app import App
-from otolith.audit.measures.series import size
-from otolith.audit.sight.census import FIXTURE, ON_HEAD, ON_HUD
-from otolith.audit.sight.eye import Eye, Glance, moved
-from otolith.audit.sight.flow import crossing
+from otolith.audit.sight.census import FIXTURE, ON_HUD
+from otolith.audit.sight.field import Field
+from otolith.audit.sight.hits import Glance
 from otolith.audit.trace import Flags, Floats, Rows
-from otolith.scene import Node
+from otolith.jit import borrowing_kernel, routine
+from otolith.scene import Node, Survey
 
-_TURNING = 5.0  # degrees a second at which it shows whether a thing follows the head
 _CUTTING = 0.1  # metres. A solid wall is kept further off than this.
 _WALL_SIZE = 0.9  # the radius of the smallest thing that is one
 _INFINITY = 50.0  # metres, where the eyes are within 0.08° of parallel
 _ARMS_LENGTH = 0.6
 
+_COLUMNS = "near", "approached", "hud", "flat", "clash", "hud_clash", "walled"
+_NEAR, _APPROACHED, _HUD, _FLAT, _CLASH, _HUD_CLASH, _WALLED = range(len(_COLUMNS))
+
 
 class Depths:
-    def __init__(self, app: App, eye: Eye) -> None:
-        self._app, self._field, self._census = app, eye.field, eye.census
+    def __init__(self, app: App, survey: Survey, field: Field) -> None:
+        self._app, self._survey, self._field = app, survey, field
         self.names = {"": 0}
         """Of nodes, each with the number that stands for it."""
 
@@ -30,78 +32,73 @@ class Depths:
 
     def measure(self, row: Rows, glance: Glance, world_from_head: Floats, clear: Flags) -> None:
         """Fill in a sighting."""
-        _, things, overlays, front = glance
-        kinds, clear = self._census.nodes["kind"], clear & (not self._app.menu.is_open)
-        looked_at, put_there = clear & self._field.central, self.put_there(front, world_from_head)
-        put_there &= ~self._is_solid_wall(front, put_there & looked_at, world_from_head)
-        on_hud = self.follows(front) | (kinds[front["row"]] & ON_HUD > 0)
-        self._least(row, "near", front, front["depth"], looked_at & put_there)
-        self._least(row, "approached", front, front["depth"], looked_at & ~put_there)
-        self._least(row, "hud", front, front["depth"], clear & on_hud)
-
-        covers = looked_at & (overlays["row"] >= 0) & (things["row"] >= 0)
-        behind, depths = things["depth"], overlays["depth"]
-        self._least(row, "flat", overlays, behind, covers & (depths > _INFINITY))
-        if covers.any():
-            covers &= self.put_there(things, world_from_head)
-        of_hud = kinds[overlays["row"]] & ON_HUD > 0
-        for column, among in ("clash", ~of_hud), ("hud_clash", of_hud):
-            self._least(row, column, overlays, 1 / depths - 1 / behind, covers & among)
-            row[column] = max(-row[column], 0)
-
-        wall = (things["size"] > _WALL_SIZE) & (kinds[things["row"]] & FIXTURE == 0)
-        cuts = (things["inside"] | wall & (behind < _CUTTING)) & clear & ~self.follows(things)
-        self._least(row, "walled", things, behind, cuts)
-        row["walled"] = self._field.weights @ cuts
-
-    def put_there(self, hits: Rows, world_from_head: Floats) -> Flags:
-        """Whether each point was about as near when the app last placed it or the player."""
-        placed_from = self._census.nodes["placed_from"][hits["row"]]
-        then = size(moved(world_from_head, hits["now"]) - placed_from) / self._app.player.scale
-        return np.asarray((then < hits["depth"] + 0.05) | self.follows(hits))
-
-    def follows(self, hits: Rows) -> Flags:
-        """Whether each goes with the head."""
-        nodes, rows = self._census.nodes, hits["row"]
-        follows: Flags = (nodes["kind"][rows] & ON_HEAD > 0) | (nodes["kept_up"][rows] >= 2)
-        return follows & (rows >= 0)
-
-    def notice_followers(self, hits: Rows, last: Floats, real: Floats, dt: float) -> None:
-        """Some are moved along with the head by the app's own code. The matrices lead to where the
-        view was `dt` ago, and to where the head's own motion alone would have had it."""
-        if math.acos(np.clip((np.trace(real) - 2) / 2, -1, 1)) < math.radians(_TURNING) * dt:
-            return
-        hits = hits.compress(hits["row"] >= 0)
-        points, kept_up = hits["now"], self._census.nodes["kept_up"]
-        if_still = size(crossing(points, moved(real, points), dt))
-        keeps_up = size(crossing(points, moved(last, hits["before"]), dt)) < 0.1 * if_still
-        votes = np.bincount(hits["row"], keeps_up - 0.5)
-        rows = np.flatnonzero(votes)
-        kept_up[rows] = np.minimum(kept_up[rows] + 1, 2) * (votes[rows] > 0)
+        (_, things, overlays, front), clear = glance, clear & (not self._app.menu.is_open)
+        looked_at, least = clear & self._field.central, np.full((len(_COLUMNS), 2), np.inf)
+        self._excuse_solid_wall(front, looked_at, world_from_head)
+        walled = _least(things, overlays, front, clear, looked_at, self._field.weights, least)
+        for column, (value, node) in zip(_COLUMNS, least.tolist(), strict=True):
+            row[column] = max(-value, 0) if "clash" in column else value
+            if value < math.inf:
+                row[f"{column}_node"] = self.number(self._survey.node_at(int(node)))
+        row["walled"] = walled
 
     def is_veil(self, hits: Rows) -> Flags:
         """An app's own fade, tint or vignette: black or see-through, and all round the head."""
-        veils: Flags = self.follows(hits) & (hits["size"] > 0.9 * hits["depth"])
-        for number in set(hits["row"][veils].tolist()):
-            node = self._app.scene.table.nodes[number]
+        veils: Flags = hits["follows"] & (hits["size"] > 0.9 * hits["depth"])
+        for row in set(hits["row"][veils].tolist()):
+            node = self._survey.node_at(row)
             assert node
             black = max(node.color) * max(node.material.color) < 0.05
             if not (black or node.opacity * node.material.opacity < 1):
-                veils &= hits["row"] != number
+                veils &= hits["row"] != row
         return veils
 
-    def _is_solid_wall(self, hits: Rows, among: Flags, world_from_head: Floats) -> Flags:
+    def _excuse_solid_wall(self, hits: Rows, among: Flags, world_from_head: Floats) -> None:
         """One may be stood beside a wall. It is not there to be looked at."""
-        near: Flags = among & (hits["depth"] < _ARMS_LENGTH) & (hits["size"] > _WALL_SIZE)
-        if not near.any():
-            return near
-        eye, point = world_from_head[:3, 3], moved(world_from_head, hits["now"][near][:1])[0]
-        felt = self._app.physics.raycast(eye, point - eye, 1.1 * math.dist(eye, point))
-        return np.asarray(near & (felt is not None))
+        near = among & (hits["depth"] < _ARMS_LENGTH)
+        if near.any() and (near := near & hits["put_there"] & (hits["size"] > _WALL_SIZE)).any():
+            eye, way = world_from_head[:3, 3], world_from_head[:3, :3] @ hits["now"][near][0]
+            if self._app.physics.raycast(eye, way, 1.1 * math.hypot(*way)):
+                hits["put_there"][near] = False
 
-    def _least(self, row: Rows, column: str, hits: Rows, values: Floats, among: Flags) -> None:
-        values = np.where(among & (hits["row"] >= 0), values, np.inf)
-        ray = values.argmin()
-        row[column] = values[ray]
-        if values[ray] < np.inf:
-            row[f"{column}_node"] = self.number(self._app.scene.table.nodes[hits["row"][ray]])
+
+@borrowing_kernel
+def _least(
+    things: Rows,
+    overlays: Rows,
+    fronts: Rows,
+    clear: Flags,
+    looked_at: Flags,
+    weights: Floats,
+    least: Floats,
+) -> float:
+    """Finds the least value for each column, and its node's row. Returns the share of the field
+    that a wall cuts into."""
+    walled = 0.0
+    for ray in range(len(things)):
+        thing, overlay, front = things[ray], overlays[ray], fronts[ray]
+        if front.row < 0 or not clear[ray]:
+            continue
+        if looked_at[ray]:
+            _lower(least[_NEAR if front.put_there else _APPROACHED], front.depth, front.row)
+        if front.follows or front.kind & ON_HUD:
+            _lower(least[_HUD], front.depth, front.row)
+        if looked_at[ray] and overlay.row >= 0 and thing.row >= 0:
+            if overlay.depth > _INFINITY:
+                _lower(least[_FLAT], thing.depth, overlay.row)
+            if thing.put_there:
+                dioptres = 1 / overlay.depth - 1 / thing.depth
+                _lower(
+                    least[_HUD_CLASH if overlay.kind & ON_HUD else _CLASH], dioptres, overlay.row
+                )
+        is_wall = thing.size > _WALL_SIZE and not thing.kind & FIXTURE
+        if (thing.inside or (is_wall and thing.depth < _CUTTING)) and not thing.follows:
+            _lower(least[_WALLED], thing.depth, thing.row)
+            walled += weights[ray]
+    return walled
+
+
+@routine
+def _lower(least: Floats, value: float, row: int) -> None:
+    if value < least[0]:
+        least[0], least[1] = value, row

@@ -1,118 +1,104 @@
 """Casts the field's rays into a running app's scene."""
 
-import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from otolith.app import App
-from otolith.audit.sight.casting import HIT, OVERLAYS, Grid, Matrix, apply, cast, is_in_view
+from otolith.audit.sight.casting import OVERLAYS, SPECKS, SURFACES, Grid, cast, is_in_view
 from otolith.audit.sight.census import Census
 from otolith.audit.sight.field import Field
+from otolith.audit.sight.hits import HIT, Glance
+from otolith.audit.sight.matrices import apply, columns
 from otolith.audit.sight.shapes import Shapes
-from otolith.audit.trace import Flags, Floats, Rows
-from otolith.jit import kernel
-from otolith.scene.transforms import Doubles
-from otolith.spatial import Pose
-from otolith.spatial.kernels import dot
+from otolith.audit.trace import Floats, Rows
+from otolith.jit import borrowing_kernel
+from otolith.scene import Survey
+from otolith.spatial.kernels import length
 
 _DENSE = 0.02  # specks that cover this much of a cell are what is seen in it
-
-
-class Glance(NamedTuple):
-    """Each has a hit for each ray."""
-
-    seen: Rows
-    """What fills its cell."""
-    nearest: Rows
-    """Of anything in its cell, however small, but for overlays."""
-    overlays: Rows
-    front: Rows
-    """The nearer of those two."""
-
-
-def matrix_of(pose: Pose, scale: float) -> Floats:
-    axes = (scale, 0.0, 0.0), (0.0, scale, 0.0), (0.0, 0.0, scale)
-    return np.array(
-        [*zip(*map(pose.rotation.apply, axes), pose.position, strict=True), (0, 0, 0, 1)]
-    )
-
-
-def moved(matrix: Floats, points: Floats) -> Floats:
-    return points @ matrix[:3, :3].T + matrix[:3, 3]
 
 
 class Eye:
     """Call `remember` on one frame, and `look` on a later one."""
 
-    def __init__(self, app: App, field: Field) -> None:
-        self._scene, self.field = app.scene, field
-        self.census, self.shapes = Census(app), Shapes(app.scene)
+    def __init__(self, survey: Survey, census: Census, field: Field) -> None:
+        self._survey, self._census, self._field = survey, census, field
+        self._shapes = Shapes(survey)
         nothing = np.zeros((3, len(field.weights)), HIT)
         nothing["depth"], nothing["row"] = np.inf, -1
         self._nothing = nothing.tobytes()  # NumPy would copy it a field at a time
 
     def remember(self) -> None:
-        table = self._scene.table
-        self._world = table.world[: len(table.nodes)].copy()
-        self._nodes, self._shown = table.nodes.copy(), table.state["shown"] > 0
-        self.shapes.remember()
+        self._before, self._shown = self._matrices().copy(), self._survey.opacities > 0
+        self._survey.changed_rows()
+        self._shapes.remember()
 
     def look(self, head_from_world: Floats, scale: float) -> Glance:
-        table, looks, field = self._scene.table, self._scene.looks.by_id, self.field
-        grid, matrix = field.grid, tuple(head_from_world[:3].ravel().tolist())
-        counts, reaches = self.census.take(), self.shapes.reaches()
-        rows = _in_view(counts, table.state, table.world, reaches, grid, matrix, scale)
-        numbers = table.state["look"][rows]
-        starts = np.flatnonzero(np.diff(numbers, prepend=-1)).tolist()
+        survey, field, matrices = self._survey, self._field, self._matrices()
+        self._census.take(matrices)
+        stretches, keys = survey.stretches / np.float64(scale), np.empty(len(matrices), np.int64)
+        count = _in_view(
+            self._census.nodes, survey.looks, stretches, matrices, self._shapes.reaches(),
+            field.grid, head_from_world, keys,
+        )  # fmt: skip
+        keys = np.sort(keys[:count])
+        looks, starts = np.unique(keys >> 40, return_index=True)
+        rows, ends = keys & 0xFFFFFFFF, [*starts.tolist(), count]
         hits = np.frombuffer(bytearray(self._nothing), HIT).reshape(3, -1)
-        stretches, overlaid = table.state["stretch"][rows], table.state["overlaid"][rows]
-        before = self._world_before()
-        for start, stop in zip(starts, [*starts[1:], len(rows)], strict=False):
-            if look := looks[numbers[start]]:
-                cast(
-                    hits, field.directions, grid, matrix, scale, start, stop,
-                    rows, stretches, overlaid, table.world, before, *self.shapes.of(look),
-                )  # fmt: skip
+        nodes = stretches, survey.overlaid, matrices, self._matrices_before(matrices)
+        for index, look in enumerate(looks.tolist()):
+            cast(
+                hits, field.directions, field.grid, head_from_world,
+                rows[ends[index] : ends[index + 1]], *nodes, *self._shapes.of(look),
+            )  # fmt: skip
+        layers = np.empty((4, hits.shape[1]), HIT)
+        _sort_out(hits, field.areas, layers)
+        return Glance(*layers)
 
-        (surface, speck, overlay), rays = hits["depth"], np.arange(hits.shape[1])
-        nearer = speck < surface
-        stands_for_cell = (hits["area"][1] > _DENSE * field.areas) | (surface == np.inf)
-        front = np.where(overlay < np.minimum(speck, surface), OVERLAYS, nearer)
-        layers = nearer & stands_for_cell, nearer, OVERLAYS, front
-        return Glance(*(hits.take(layer * len(rays) + rays) for layer in layers))
+    def _matrices(self) -> Floats:
+        return self._survey.matrices.reshape(-1, 3, 4)
 
-    def _world_before(self) -> Doubles:
+    def _matrices_before(self, now: Floats) -> Floats:
         """What has only just appeared has not moved."""
-        table, count = self._scene.table, len(self._world)
-        before, same = self._world, self._shown[:count]
-        if table.nodes != self._nodes:
-            same = same & [now is then for now, then in zip(table.nodes, self._nodes, strict=False)]
-            before = np.concatenate([before, table.world[count : len(table.nodes)]])
-        new = np.flatnonzero(~same)
-        before[new] = table.world[new]
+        before, count = self._before, len(self._before)
+        if len(now) > count:
+            before = np.concatenate([before, now[count:]])
+        for new in np.flatnonzero(~self._shown), self._survey.changed_rows():
+            before[new] = now[new]
         return before
 
 
-@kernel
+@borrowing_kernel
 def _in_view(
-    counts: Flags,
-    state: Any,
-    world: Doubles,
-    reaches: Doubles,
+    nodes: Rows,
+    looks: Any,
+    stretches: Floats,
+    matrices: Floats,
+    reaches: Floats,
     grid: Grid,
-    head_from_world: Matrix,
-    scale: float,
-) -> NDArray[np.intp]:
-    """Rows, gathered by look. In each the nearest come first, and so hide the rest from rays."""
-    keys, count = np.empty(len(counts), np.int64), 0
-    for row in range(len(counts)):
-        reach = reaches[state[row].look] if counts[row] else 0.0
+    head_from_world: Floats,
+    keys: Any,
+) -> int:
+    """Counts the nodes, and writes a key for each: its look, its distance and its row. So in each
+    look the nearest sort first, and hide the rest from the rays."""
+    head, count = columns(head_from_world), 0
+    for row in range(len(nodes)):
+        reach = reaches[looks[row]] if nodes[row].counts else 0.0
         if reach > 0:
-            place = apply(head_from_world, (world[row, 3], world[row, 7], world[row, 11]))
-            if is_in_view(place, reach * state[row].stretch / scale, grid):
-                distance = min(int(math.sqrt(dot(place, place))), 255)
-                keys[count] = (np.int64(state[row].look) << 8 | distance) << 32 | row
+            place = apply(head, columns(matrices[row])[3])
+            if is_in_view(place, reach * stretches[row], grid):
+                keys[count] = (np.int64(looks[row]) << 8 | int(min(length(place), 255))) << 32 | row
                 count += 1
-    return np.sort(keys[:count]) & 0xFFFFFFFF
+    return count
+
+
+@borrowing_kernel
+def _sort_out(hits: Rows, areas: Floats, layers: Rows) -> None:
+    """Into those of a `Glance`."""
+    for ray in range(len(areas)):
+        surface, speck, overlay = hits[SURFACES, ray], hits[SPECKS, ray], hits[OVERLAYS, ray]
+        nearest = speck if speck.depth < surface.depth else surface
+        fills_cell = speck.area > _DENSE * areas[ray] or surface.row < 0
+        layers[0, ray], layers[1, ray] = nearest if fills_cell else surface, nearest
+        layers[2, ray] = overlay
+        layers[3, ray] = overlay if overlay.depth < nearest.depth else nearest

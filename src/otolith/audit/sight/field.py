@@ -6,7 +6,7 @@ import numpy as np
 
 from otolith.audit.trace import Flags, Floats
 from otolith.headset import Eye
-from otolith.player.veils import openness
+from otolith.player import openness
 
 COLUMNS, ROWS = 24, 20
 _WIDEST = 1.75  # the tangent of 60°

@@ -6,16 +6,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from otolith.assets import Geometry, Mesh
-from otolith.assets.asset import read_only
 from otolith.audit.sight.casting import Body, Copies
 from otolith.audit.sight.census import FAINTEST
 from otolith.audit.sight.tree import Singles, fitted_boxes, sorted_in_space
-from otolith.scene import Look, Scene
-from otolith.scene.transforms import Doubles
+from otolith.audit.trace import Floats
+from otolith.scene import Appearance, Survey
 
-_NO_ROWS = np.zeros((0, 3), np.float32)
-_ONE_COPY = np.zeros((1, 3), np.float32), _NO_ROWS, _NO_ROWS
-_OPTIONAL = "rotations", "scales"
+# Read-only, as the scene's own are. Numba would compile the kernels again for any other kind.
+_NO_ROWS = np.frombuffer(b"", np.float32).reshape(0, 3)
+_ONE_COPY = np.frombuffer(bytes(12), np.float32).reshape(1, 3), _NO_ROWS, _NO_ROWS
 _DOTS_A_LINE, _LINE_WIDTH, _MOST_DOTS = 16, 0.02, 50_000
 
 
@@ -27,7 +26,8 @@ class Shape:
         self._source: tuple[object, object] = None, None
 
     def update(self, mesh: Geometry) -> None:
-        source, last = (mesh.positions, mesh.arrays.get("triangles")), self._source
+        triangles = mesh.triangles if isinstance(mesh, Mesh) else None
+        source, last = (mesh.positions, triangles), self._source
         if source[0] is last[0] and source[1] is last[1]:
             return
         self._source, self.positions = source, _points(mesh, mesh.positions)
@@ -42,36 +42,38 @@ class Shape:
 
 
 class Shapes:
-    def __init__(self, scene: Scene) -> None:
-        self._looks, self._news = scene.looks, scene.looks.subscribe()
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
         self._shapes = WeakKeyDictionary[Geometry, Shape]()
         self._reaches = np.zeros(0)
         self._restless: set[int] = set()  # batches, and meshes that have changed of late
-        self._before: dict[int, tuple[Look, Singles, Copies]] = {}
+        self._before: dict[int, tuple[Geometry, Singles, Copies]] = {}
 
     def remember(self) -> None:
         """Keep what may be about to change."""
         self._take_news()
-        looks, self._before = filter(None, map(self._looks.by_id.__getitem__, self._restless)), {}
-        for look in looks:
-            positions, rotations, scales = _copies(look)
-            copies = positions.copy(), rotations.copy(), scales.copy()
-            self._before[look.id] = look, look.mesh.positions, copies
-        self._restless = {number for number, (look, *_) in self._before.items() if look.columns}
+        self._before = {}
+        looks = {it: look for it in self._restless if (look := self._survey.appearance(it))}
+        for number, look in looks.items():
+            positions, rotations, scales = map(_frozen_copy, _copies(look))
+            self._before[number] = look.mesh, look.mesh.positions, (positions, rotations, scales)
+        self._restless = {number for number, look in looks.items() if look.copies}
 
-    def reaches(self) -> Doubles:
+    def reaches(self) -> Floats:
         """How far each look goes from its node's origin. Zero for one that is looked through."""
         self._take_news()
         return self._reaches
 
-    def of(self, look: Look) -> tuple[Copies, Copies, Body, float]:
+    def of(self, number: int) -> tuple[Copies, Copies, Body, float]:
         """The last arguments of `cast`."""
+        look = self._survey.appearance(number)
+        assert look
         if (shape := self._shapes.get(mesh := look.mesh)) is None:
             shape = self._shapes[mesh] = Shape()
         shape.update(mesh)
         copies = copies_before = _copies(look)
         positions_before = shape.positions
-        if (before := self._before.get(look.id)) and before[0] is look:
+        if (before := self._before.get(number)) and before[0] is mesh:
             _, vertices, arrays = before
             if vertices is not mesh.positions and len(vertices) == len(mesh.positions):
                 positions_before = _points(mesh, vertices)
@@ -80,25 +82,24 @@ class Shapes:
         body = shape.positions, positions_before, shape.triangles, shape.boxes
         return copies, copies_before, body, shape.dot_radius
 
-    def close(self) -> None:
-        self._looks.unsubscribe(self._news)
-
     def _take_news(self) -> None:
-        looks = self._looks.by_id
-        if len(looks) > len(self._reaches):
-            self._reaches = np.resize(self._reaches, 2 * len(looks))
-        while self._news:
-            if look := looks[self._news.pop()]:
-                reach = math.inf if look.columns else math.hypot(*np.abs(look.mesh.bounds).max(0))
-                self._reaches[look.id] = reach + 1e-9 if look.material.opacity >= FAINTEST else 0
-                self._restless.add(look.id)
+        for number in self._survey.changed_looks():
+            if number >= len(self._reaches):
+                self._reaches = np.resize(self._reaches, 2 * number + 1)
+            if look := self._survey.appearance(number):
+                reach = math.inf if look.copies else math.hypot(*np.abs(look.mesh.bounds).max(0))
+                self._reaches[number] = reach + 1e-9 if look.material.opacity >= FAINTEST else 0
+                self._restless.add(number)
 
 
-def _copies(look: Look) -> Copies:
-    if not (columns := look.columns):
+def _copies(look: Appearance) -> Copies:
+    if not (it := look.copies):
         return _ONE_COPY
-    rotations, scales = (columns[it].array if it in columns else _NO_ROWS for it in _OPTIONAL)
-    return columns["positions"].array, rotations, scales
+    return it["positions"], it.get("rotations", _NO_ROWS), it.get("scales", _NO_ROWS)
+
+
+def _frozen_copy(rows: Singles) -> Singles:
+    return np.frombuffer(rows.tobytes(), np.float32).reshape(rows.shape)
 
 
 def _points(mesh: Geometry, vertices: Singles) -> Singles:
@@ -111,4 +112,4 @@ def _points(mesh: Geometry, vertices: Singles) -> Singles:
         count = min(max(_MOST_DOTS // max(len(starts), 1), 1), _DOTS_A_LINE)
         shares = (np.arange(count, dtype=np.float32)[:, None] + 0.5) / count
         vertices = np.reshape(starts + (stops - starts) * shares, (-1, 3))
-    return read_only(np.array(vertices[:: len(vertices) // _MOST_DOTS + 1], np.float32))
+    return _frozen_copy(vertices[:: len(vertices) // _MOST_DOTS + 1])

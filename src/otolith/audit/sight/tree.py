@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otolith.jit import inlined, kernel
-from otolith.spatial.kernels import V3, add, cross, dot, times
+from otolith.spatial.kernels import V3, cross, dot, subtract
 
 Singles = NDArray[np.float32]
 Triangles = NDArray[np.uint32]
@@ -86,7 +86,7 @@ def first_hit(
                 c = _from(start, positions, triangles[row, 2])
                 sides = dot(along, cross(a, b)), dot(along, cross(b, c)), dot(along, cross(c, a))
                 if min(sides) >= 0 or max(sides) <= 0:
-                    normal = cross(add(b, times(a, -1.0)), add(c, times(a, -1.0)))
+                    normal = cross(subtract(b, a), subtract(c, a))
                     distance = dot(a, normal) / dot(along, normal)
                     if near <= distance < far:
                         far, found, from_behind = distance, row, dot(along, normal) > 0

@@ -8,16 +8,17 @@ import numpy as np
 
 from otolith.app import App
 from otolith.audit.measures.series import size
-from otolith.audit.sight import flow
+from otolith.audit.sight.census import Census
 from otolith.audit.sight.depths import Depths
-from otolith.audit.sight.eye import Eye, matrix_of, moved
+from otolith.audit.sight.eye import Eye
 from otolith.audit.sight.field import Field
+from otolith.audit.sight.flow import MOVING, flow_of
+from otolith.audit.sight.matrices import matrix_of
 from otolith.audit.sight.sightings import RATE, SIGHTING, FlowField, Sightings
 from otolith.audit.trace import Floats
 from otolith.headset import View
-from otolith.scene import Node
+from otolith.scene import Node, Survey
 
-_SKY = 1e6
 _EXHIBIT = 2.5  # metres across. What is smaller is a thing to look at, and not the surroundings.
 _EXPOSURE = 1 / 30  # seconds, in which whatever moves smoothly enough to flow has moved
 _WORST, _APART = 4, 3.0  # how many flow fields are kept, and the seconds between them
@@ -30,13 +31,14 @@ class _Viewpoint(NamedTuple):
 
 
 class Watcher:
-    def __init__(self, app: App, view: View) -> None:
-        self._app, self._eye = app, Eye(app, Field(view.eyes))
+    def __init__(self, app: App, survey: Survey, view: View) -> None:
+        self._app, self._survey, self._field = app, survey, Field(view.eyes)
+        self._census, self._depths = Census(app, survey), Depths(app, survey, self._field)
+        self._eye = Eye(survey, self._census, self._field)
         self._rows: list[bytes] = []
-        self._depths = Depths(app, self._eye)
         self._worst: list[tuple[float, FlowField]] = []
         self._peak: FlowField | None = None
-        self._peak_flow = flow.MOVING
+        self._peak_flow = MOVING
         self._before: _Viewpoint | None = None
         self._count, self._due = 0, _EXPOSURE
         self._flows = deque([0.0], maxlen=RATE // 2)
@@ -60,7 +62,6 @@ class Watcher:
             self._eye.remember()
 
     def finish(self) -> Sightings:
-        self._eye.shapes.close()
         worst = [field for _, field in sorted(self._worst, key=lambda it: -it[0])]
         if (peak := self._peak) and peak.mean > 1.5 * max((it.mean for it in worst), default=0):
             worst = [peak, *worst[: _WORST - 1]]
@@ -70,7 +71,7 @@ class Watcher:
         )
 
     def _look(self, before: _Viewpoint, now: _Viewpoint, moved_by: int) -> None:
-        player, field, row = self._app.player, self._eye.field, np.zeros((), SIGHTING)
+        player, field, row = self._app.player, self._field, np.zeros((), SIGHTING)
         glance = self._eye.look(np.linalg.inv(now.world_from_head), player.scale)
         room_from_head = np.linalg.solve(now.world_from_room, now.world_from_head)
         # Each takes a point in the head's axes to where another viewpoint would have had it.
@@ -78,33 +79,31 @@ class Watcher:
         last_rigs = np.linalg.solve(before.world_from_room @ room_from_head, now.world_from_head)
         dt, seen, depths = now.time - before.time, glance.seen, self._depths
         real = np.linalg.solve(last_rigs, last_frames)
-        depths.notice_followers(glance.front, last_frames, real, dt)
+        self._census.notice_followers(glance.front, last_frames, real, dt)
+        self._census.describe(glance, now.world_from_head)
 
         clear = field.clearness(player.vignette, player.darkness)
-        clear *= ~(depths.is_veil(glance.overlays) | depths.is_veil(seen))
-        hit, follows = seen["row"] >= 0, depths.follows(seen)
-        points = np.where(hit[:, None], seen["now"], field.directions * _SKY)
-        earlier = moved(last_rigs, np.where(hit[:, None], seen["before"], points))
+        if (follows := seen["follows"] | glance.overlays["follows"]).any():
+            clear *= ~(depths.is_veil(glance.overlays) | depths.is_veil(seen))
+            row["locked"] = field.weights @ (clear * follows)
         weights = field.weights * clear * self._contrast(seen["depth"] * player.scale)
-        vectors = flow.crossing(points, earlier, dt) * (~follows & (weights > 0))[:, None]
-        summary = flow.summarize(points, vectors, weights)
+        vectors, flow = flow_of(seen, field.directions, weights, last_rigs, dt)
 
         row["time"], row["moved_by"] = now.time, moved_by
-        row["flow"], row["share"], row["of_scene"], row["coherence"] = summary[:4]
-        row["implied"] = (summary.implied.reshape(2, 3) @ room_from_head[:3, :3].T).ravel()
-        row["locked"] = field.weights @ (clear * (follows | depths.follows(glance.overlays)))
+        row["flow"], row["share"], row["of_scene"], row["coherence"] = flow[:4]
+        row["implied"] = (flow.implied.reshape(2, 3) @ room_from_head[:3, :3].T).ravel()
         self.restless = None
-        if summary.share > 0.1 and hit.any():
+        if flow.share > 0.1 and (hit := seen["row"] >= 0).any():
             by_node = np.bincount(seen["row"][hit], (size(vectors) * weights)[hit])
-            self.restless = self._app.scene.table.nodes[int(by_node.argmax())]
+            self.restless = self._survey.node_at(int(by_node.argmax()))
             row["flow_node"] = depths.number(self.restless)
-            row["surrounds"] = summary.extent > _EXHIBIT or (
-                summary.share > 0.8 and depths.put_there(seen, now.world_from_head).mean() > 0.3
+            row["surrounds"] = flow.extent > _EXHIBIT or (
+                flow.share > 0.8 and (seen["put_there"] | ~hit).mean() > 0.3
             )
         depths.measure(row, glance, now.world_from_head, clear > 0.5)
         self._rows.append(row.tobytes())
         moment = field.directions, seen["depth"], vectors, clear
-        self._keep_if_bad(FlowField(now.time, summary.mean, *moment))
+        self._keep_if_bad(FlowField(now.time, flow.mean, *moment))
 
     def _contrast(self, distances: Floats) -> Floats:
         """Fog hides what is far, and a plain sky has nothing in it to see move."""
@@ -121,7 +120,7 @@ class Watcher:
         self._flows.append(moment.mean)
         score = min(self._flows)
         rivals = [it for it in self._worst if moment.time - it[1].time < _APART]
-        if moment.mean < 2 * score and score > max((it[0] for it in rivals), default=flow.MOVING):
+        if moment.mean < 2 * score and score > max((it[0] for it in rivals), default=MOVING):
             others = self._worst[: len(self._worst) - len(rivals)]
             self._worst = [*others, (score, moment)]
             if len(self._worst) > _WORST:
