@@ -11,6 +11,7 @@ from otolith.app.trackers import Trackers
 from otolith.devices.pacing import FrameStats
 from otolith.headset import View
 from otolith.inputs import Inputs
+from otolith.inputs.focus import HeldOver
 from otolith.interaction import Hands
 from otolith.player import Comfort, Player, PlayerMotion
 from otolith.scene import Scene
@@ -34,7 +35,7 @@ class Simulation:
         self.updates = Signal[Frame]()
         self.frame: Frame | None = None
         self.audio: Audio | None = None
-        self._comfort_seen = -1
+        self._comfort_seen, self._held_over = -1, HeldOver()
 
     def prepare(self) -> None:
         """Build what a person may call up at any moment, which would otherwise drop a frame."""
@@ -62,6 +63,7 @@ class Simulation:
         motion, hands, trackers, menu = self.motion, self.hands, self.trackers, self.menu
         if trackers.sources:
             inputs = trackers.into(inputs)
+        inputs = self._held_over.without(inputs, self.frame.inputs if self.frame else None)
         paused = motion.sticks_ignored = menu.is_open
         self.frame = frame = next_frame(self.frame, inputs, paused)
         dt = frame.dt
