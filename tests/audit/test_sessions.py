@@ -224,6 +224,13 @@ def test_a_wrong_option_is_refused_by_name(app, options, message):
             audit_many(["any.py"], **options)
 
 
+def test_many_audits_take_a_list_and_say_which_could_not_be_done():
+    with pytest.raises(TypeError, match="a list of inputs"):
+        audit_many("data")
+    (result,) = audit_many(["absent.py"], workers=1)
+    assert str(result).startswith("absent.py could not be audited:\nThere is no script")
+
+
 def test_no_opengl_is_loaded():
     code = "import sys, otolith as ot; from otolith.audit import audit; app = ot.App();"
     code += "app.scene.add(ot.box(1)); audit(app, seconds=1); print(*sys.modules)"

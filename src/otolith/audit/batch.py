@@ -40,8 +40,11 @@ def audit_many(
     """A result for each, in order. One that cannot be audited has a `failure`, and the rest go on.
 
     With an `app`, the subjects are files that drive it. `dask` is a scheduler's address, whose
-    workers have Otolith and see the files at the same paths.
+    workers have Otolith and see the files at the same paths. Processes are spawned, so a script
+    that calls this needs `if __name__ == "__main__"`.
     """
+    if isinstance(subjects, str | os.PathLike):
+        raise TypeError(f"audit_many takes a list of inputs, not {subjects!r}. For one, call audit")
     policy_of(options)  # refuses a wrong one once, and now
     count = int(number(workers or os.cpu_count() or 1, "workers", 1))
     jobs = [_job(subject, app, options) for subject in subjects]

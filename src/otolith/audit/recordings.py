@@ -8,20 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.ndimage import median_filter
 
-from otolith.audit.trace import (
-    DEAD_ZONE,
-    FRAME,
-    HAND_CONTROLS,
-    Flags,
-    Floats,
-    Rows,
-    Trace,
-    check,
-    held_on_desk,
-    held_sticks,
-    in_room,
-    spacing_of,
-)
+from otolith.audit.controls import DEAD_ZONE, HAND_CONTROLS, held_on_desk, held_sticks
+from otolith.audit.trace import FRAME, Flags, Floats, Rows, Trace, check, in_room, spacing_of
 from otolith.errors import FileError
 from otolith.headset import Profile
 from otolith.recording import Reader

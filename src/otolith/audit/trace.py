@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from otolith.errors import FileError
 from otolith.headset import Eye
-from otolith.inputs import Gamepad, Inputs, Mouse
 from otolith.spatial.arrays import multiply, rotate
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -20,7 +19,6 @@ Rows: TypeAlias = NDArray[Any]  # a structured array
 
 LONGEST = 24 * 3600.0
 """Seconds. A longer input is refused."""
-DEAD_ZONE = 0.1
 
 FRAME = np.dtype(
     [
@@ -60,19 +58,6 @@ class Detail(enum.IntEnum):
     FRAMES = 2
     """The controls, the eyes, and what was drawn when."""
     SCENE = 3
-
-
-class Control(enum.IntEnum):
-    """Bits of `controls`. The hands' triggers, grips and buttons have those above these."""
-
-    MOVE, TURN, CLIMB, KEY, MOUSE, GAMEPAD = 1, 2, 4, 8, 16, 32
-
-
-HAND_CONTROLS = {
-    f"{side}.{name}": 64 << (2 * index + (side == "right"))
-    for index, name in enumerate(("trigger", "grip", "primary", "secondary", "stick"))
-    for side in ("left", "right")
-}
 
 
 @dataclass
@@ -127,34 +112,3 @@ def spacing_of(eyes: Sequence[Eye]) -> tuple[float, float]:
         return math.nan, math.nan
     left, right = eyes[0].head_from_eye.position, eyes[1].head_from_eye.position
     return left.distance(right), abs(left.x + right.x)
-
-
-def held_controls(inputs: Inputs) -> int:
-    left, right = inputs.left, inputs.right
-    bits = held_sticks(*left.stick, *right.stick)
-    for side, hand in ("left", left), ("right", right):
-        down = ["trigger"] * (hand.trigger > DEAD_ZONE) + ["grip"] * (hand.grip > DEAD_ZONE)
-        for name in (*down, *hand.buttons):
-            bits |= HAND_CONTROLS.get(f"{side}.{name}", 0)
-    return int(bits | held_on_desk(inputs.keys, inputs.mouse, inputs.gamepad))
-
-
-def held_sticks(right: Any, forward: Any, turn: Any, climb: Any) -> Any:
-    """Of numbers, or of arrays."""
-    return (
-        (abs(right) + abs(forward) > DEAD_ZONE) * Control.MOVE.value
-        | (abs(turn) > DEAD_ZONE) * Control.TURN.value
-        | (abs(climb) > DEAD_ZONE) * Control.CLIMB.value
-    )
-
-
-def held_on_desk(keys: frozenset[str], mouse: Mouse | None, gamepad: Gamepad | None) -> int:
-    bits = Control.KEY if keys else 0
-    if mouse:
-        bits |= Control.MOUSE * bool(mouse.buttons) | Control.TURN * any(mouse.motion)
-        bits |= Control.MOVE * (mouse.aiming and not keys.isdisjoint("wasd"))
-    if gamepad:
-        squeezed = max(gamepad.left_trigger, gamepad.right_trigger) > DEAD_ZONE
-        bits |= held_sticks(*gamepad.left_stick, *gamepad.right_stick)
-        bits |= Control.GAMEPAD * (squeezed or bool(gamepad.buttons))
-    return bits

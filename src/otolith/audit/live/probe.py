@@ -8,12 +8,13 @@ from statistics import median
 import numpy as np
 
 from otolith.app import App
+from otolith.audit.controls import held_controls
 from otolith.audit.live.blame import Blame
 from otolith.audit.live.script_time import ScriptTime
 from otolith.audit.live.stopwatch import Stopwatch
 from otolith.audit.sight.sightings import Sightings
 from otolith.audit.sight.watcher import Watcher
-from otolith.audit.trace import FRAME, Trace, held_controls, spacing_of
+from otolith.audit.trace import FRAME, Trace, spacing_of
 from otolith.headset import View
 from otolith.inputs import Head
 from otolith.scene import Node, Survey

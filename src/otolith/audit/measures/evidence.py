@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import maximum_filter1d, median_filter
 
+from otolith.audit.controls import Control
 from otolith.audit.measures import fidelity
 from otolith.audit.measures.intent import answers_to_controls
 from otolith.audit.measures.series import RATE, Clock, blurred, mean_over, size
@@ -12,7 +13,7 @@ from otolith.audit.measures.steps import ANGULAR, LEVEL, LINEAR, YAW, steps_of
 from otolith.audit.measures.vection import Vection, change_of
 from otolith.audit.measures.vestibular import Conflict, conflict_of
 from otolith.audit.sight.sightings import Sightings
-from otolith.audit.trace import Control, Detail, Flags, Floats, Rows, Trace
+from otolith.audit.trace import Detail, Flags, Floats, Rows, Trace
 from otolith.spatial.arrays import rotate
 
 DARK = 0.9

@@ -17,6 +17,8 @@ HEADINGS = "input", "seconds", "errors", "warnings", "notes", "30 min dose %", "
 
 
 def summary(result: Result) -> str:
+    if result.failure and not result.seconds:
+        return _joined([f"{result.name} could not be audited:", *result.failure.splitlines()])
     run = f"{'FAILED after ' * bool(result.failure)}{result.seconds:.1f} s of {result.driven_by}"
     lines = [f"{result.name}: {run}, {tally(result)}."]
     for rule, findings in result.by_rule().items():

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from otolith.audit.controls import Control
 from otolith.audit.measures.evidence import Evidence
 from otolith.audit.measures.series import RATE, blurred, mean_over, runs, size, slope
 from otolith.audit.measures.steps import ANGULAR, LEVEL, LINEAR
@@ -20,7 +21,7 @@ from otolith.audit.rules.rule import (
     span,
     spells,
 )
-from otolith.audit.trace import Control, Detail, Floats
+from otolith.audit.trace import Detail, Floats
 
 _DROP = 1.2  # seconds, in which one step or a fall from a ledge is over
 _QUICK_SNAPS = 0.29  # seconds apart
