@@ -8,7 +8,7 @@ import numpy as np
 
 from otolith.assets import ColorLike, Material, Mesh, box, plane
 from otolith.interaction.hands import Hands
-from otolith.physics.waves import Grid, advance_waves
+from otolith.physics.waves import Grid, advance_waves, push_surface
 from otolith.scene import Scene
 from otolith.spatial import Vec3, VectorLike, number, positive, vec3
 
@@ -49,13 +49,14 @@ class Water:
         columns, rows = (max(round(side / spacing), 2) + 1 for side in (high - low)[::2])
         if rows * columns > _MOST_POINTS:
             raise ValueError(
-                f"water of {rows}×{columns} points is past the limit of {_MOST_POINTS:,}. Raise "
-                f"spacing"
+                f"water of {rows}×{columns} points is past the limit of {_MOST_POINTS:,}. "
+                "Raise its spacing."
             )
         self.x, self.z = (
             (np.arange(count) - (count - 1) / 2) * spacing for count in (columns, rows)
         )
         """The grid's places, from its centre."""
+        self._corner = self._centre + (self.x.item(0), 0.0, self.z.item(0))
         self._heights, self._rates = np.zeros((2, rows, columns))
         self._moving, self._stale = True, True
         self._reach = box((np.ptp(self.x), positive(depth, "depth") + 0.5, np.ptp(self.z)))
@@ -68,7 +69,8 @@ class Water:
         self.node = scene.add(
             Mesh(self._points, triangles, name="water"), position=position, material=material
         )
-        self._step(1e-9)  # compiles the kernel now, and not in a frame
+        self.disturb(position, 0)  # these compile the kernels now, and not in a frame
+        self._step(1e-9)
         scene.physics.on_step(self._step)
         scene.physics.on_shown(self._show)
 
@@ -80,29 +82,20 @@ class Water:
 
     def height_at(self, x: float, z: float) -> float:
         """Of the surface in the world, at the nearest point of the grid."""
-        row, column = self._cell(x, z)
+        places = zip(self._on_grid(x, z), self._heights.shape, strict=True)
+        row, column = (min(max(round(at), 0), count - 1) for at, count in places)
         return self._centre.y + self._heights.item(row, column)
 
     def disturb(self, point: VectorLike, speed: float = -0.5, radius: float = 0.08) -> None:
         """Push the surface up or down, in metres a second. The water round about makes room."""
         x, _, z = vec3(point, "point")
-        radius = max(positive(radius, "radius"), 1.5 * self._spacing)
-        (row, column), span = self._cell(x, z), math.ceil(3 * radius / self._spacing)
-        rows, columns = (slice(max(at - span, 0), at + span + 1) for at in (row, column))
-        away = (
-            (self.x[columns] + self._centre.x - x) ** 2
-            + (self.z[rows, None] + self._centre.z - z) ** 2
-        ) / radius**2
-        push = number(speed, "speed", -100, 100) * (1 - away) * np.exp(-away)
-        self._rates[rows, columns] += push - push.mean()  # so that the level never drifts
+        cells = max(positive(radius, "radius") / self._spacing, 1.5)
+        push_surface(self._rates, *self._on_grid(x, z), cells, number(speed, "speed", -100, 100))
         self._moving = True
 
-    def _cell(self, x: float, z: float) -> tuple[int, int]:
-        row, column = (
-            min(max(round((at - axis.item(0)) / self._spacing), 0), len(axis) - 1)
-            for at, axis in ((z - self._centre.z, self.z), (x - self._centre.x, self.x))
-        )
-        return row, column
+    def _on_grid(self, x: float, z: float) -> tuple[float, float]:
+        """The row and the column, with their fractions."""
+        return (z - self._corner.z) / self._spacing, (x - self._corner.x) / self._spacing
 
     def _step(self, dt: float) -> None:
         physics = self._scene.physics
@@ -111,12 +104,12 @@ class Water:
             physics.on_shown.remove(self._show)
             return
         for hand in self._hands:
-            if hand.place.tracked:
-                self._wade(hand.place.pose.position, hand.velocity, _HAND, dt)
+            if hand.place.tracked and self._is_at_surface(at := hand.place.pose.position, _HAND):
+                self._wade(at, hand.velocity, _HAND, dt)
         if physics.registry.bodies and physics.registry.bodies.kinds["dynamic"]:
             for node in physics.overlap(self._reach, self._reach_centre):
-                if node.body.dynamic:
-                    self._float(node.body, dt)
+                if (body := node.body).dynamic:
+                    self._float(body, dt)
         if self._moving:
             fastest = advance_waves(
                 self._heights, self._rates, self._spacing, self._speed, self._damping, dt
@@ -135,16 +128,15 @@ class Water:
                 -_DRAG * dt * under * max(_DENSITY * body.volume / body.plan.source.mass, 1.0)
             )
             body.rigid.velocity, body.rigid.spin = velocity * keep, body.rigid.spin * keep
-        self._wade(centre, velocity, side / 2, dt)
+        if self._is_at_surface(centre, side / 2):
+            self._wade(centre, velocity, side / 2, dt)
+
+    def _is_at_surface(self, centre: Vec3, radius: float) -> bool:
+        x, y, z = centre - self._centre
+        return abs(y) < 1.5 * radius and abs(x) < self.x.item(-1) and abs(z) < self.z.item(-1)
 
     def _wade(self, centre: Vec3, velocity: Vec3, radius: float, dt: float) -> None:
-        x, y, z = centre - self._centre
-        if (
-            abs(y) < 1.5 * radius
-            and abs(x) < self.x[-1]
-            and abs(z) < self.z[-1]
-            and velocity.length > 0.02
-        ):
+        if velocity.length > 0.02:
             share = min(_WAKE * dt * velocity.length / radius, _WAKE)
             push = velocity.y - 0.5 * velocity.flat.length
             self.disturb(centre, min(max(share * push, -2), 2), radius)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from otolith.jit import borrowing_kernel
+from otolith.jit import borrowing_kernel, inlined
 
 Grid = NDArray[np.float64]
 
@@ -38,3 +38,26 @@ def advance_waves(
                 heights[row, column] += rates[row, column] * dt
                 fastest = max(fastest, abs(rates[row, column]))
     return fastest
+
+
+@borrowing_kernel
+def push_surface(rates: Grid, row: float, column: float, radius: float, speed: float) -> None:
+    """A hump in a ring that goes the other way, so that the level never drifts. Places and the
+    radius are in cells."""
+    top, bottom = _within(row, 3 * radius, rates.shape[0])
+    left, right = _within(column, 3 * radius, rates.shape[1])
+    total = 0.0
+    for down in range(top, bottom):
+        for across in range(left, right):
+            away = ((down - row) ** 2 + (across - column) ** 2) / radius**2
+            push = speed * (1 - away) * math.exp(-away)
+            rates[down, across] += push
+            total += push
+    for down in range(top, bottom):
+        for across in range(left, right):
+            rates[down, across] -= total / ((bottom - top) * (right - left))
+
+
+@inlined
+def _within(place: float, reach: float, count: int) -> tuple[int, int]:
+    return int(min(max(place - reach, 0), count)), int(min(max(place + reach + 2, 0), count))
