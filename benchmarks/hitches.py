@@ -2,8 +2,10 @@
 
 A restless player walks in circles, sways, squeezes both grips and triggers in turn, and has every
 loose body thrown in the air every five seconds. Times are the CPU time of the frame's thread, with
-GPU work dropped. The driver that drops it never frees a buffer, so memory comes from a second run
-that draws nothing; memory.py really draws. Both need Linux.
+GPU work dropped. The same session is run twice, and the quicker of each frame's two times leaves
+out most of what other programs did to the caches. The driver that drops GPU work never frees a
+buffer, so memory comes from a third run that draws nothing; memory.py really draws. Both need
+Linux.
 """
 
 import math
@@ -43,10 +45,12 @@ def fidget(app, device, index):
                 node.body.velocity = 0, 3, 0
 
 
-def measure(name, folder, drawn):
-    app, times, memory = demos.build(name), np.zeros((MINUTES, 60 * RATE)), []
+def measure(name, folder, times_file):
+    app, times, memory = demos.build(name), np.ones((MINUTES, 60 * RATE)), []
     app.comfort.move = app.comfort.turn = "smooth"
-    with app.start(Worn(eye_size=64, render=drawn), Path(folder, "session.sqlite")) as device:
+    with app.start(
+        Worn(eye_size=64, render=bool(times_file)), Path(folder, "session.sqlite")
+    ) as device:
         for minute, frame in np.ndindex(times.shape):
             fidget(app, device, minute * 60 * RATE + frame)
             start = time.thread_time()
@@ -54,20 +58,33 @@ def measure(name, folder, drawn):
             times[minute, frame] = 1000 * (time.thread_time() - start)
             if frame == 60 * RATE - 1:
                 memory.append(f"{megabytes():.0f}")
-    median, rare, worst = np.percentile(times, (50, 99.9, 100))
-    if drawn:
-        print(f"{name}: median {median:.2f} ms, 99.9th percentile {rare:.2f}", end=" ")
-        print(f"({rare / median:.1f} times), worst {worst:.1f}")
+    if times_file:
+        np.save(times_file, times)
     else:
         print("  MB after each minute:", *memory)
 
 
+def report(what, times):
+    median, rare, worst = np.percentile(times, (50, 99.9, 100))
+    print(f"{what}: median {median:.2f} ms, 99.9th percentile {rare:.2f}", end=" ")
+    print(f"({rare / median:.1f} times), worst {worst:.1f}", flush=True)
+
+
+def main(folder):
+    for name in sys.argv[1:] or get_args(demos.Name):
+        command, rounds = [sys.executable, __file__, "--one", name], []
+        for _ in range(2):
+            subprocess.run([*command, folder / "times.npy"], check=True)
+            rounds.append(np.load(folder / "times.npy"))
+            report(name, rounds[-1])
+        report("  the quicker of the two", np.min(rounds, axis=0))
+        subprocess.run([*command, ""], check=True)
+
+
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--one"]:
-        with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder:
+        if sys.argv[1:2] == ["--one"]:
             os.environ |= DROP_GPU_WORK | {"OTOLITH_HOME": folder}  # and not your saved settings
-            measure(sys.argv[2], folder, sys.argv[3] == "drawn")
-    else:
-        for name in sys.argv[1:] or get_args(demos.Name):
-            for mode in "drawn", "undrawn":
-                subprocess.run([sys.executable, __file__, "--one", name, mode], check=True)
+            measure(sys.argv[2], folder, sys.argv[3])
+        else:
+            main(Path(folder))

@@ -243,3 +243,10 @@ def test_a_ride_is_dark_deep_inside_anything_solid_but_the_vehicle(scene, start,
     walker.player.ride(cart)
     walker.wait(0.1)
     assert walker.player.darkness == darkness
+
+
+def test_the_levels_colliders_are_built_before_the_first_frame(app, scene, monkeypatch):
+    block(scene, (-5, 0, -2), (5, 5, -1))
+    with app.start(ot.Headless(render=False)):
+        monkeypatch.setattr(type(scene.physics.registry.bodies), "_build", None)
+        app.step()

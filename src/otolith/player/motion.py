@@ -74,6 +74,7 @@ class PlayerMotion:
     def begin(self, profile: Profile) -> None:
         """A session is starting. Where the head is will be known on its first frame."""
         self.stance.begin(profile)
+        self.body.around.refresh()  # which builds the level's colliders, too slowly for a frame
         self._tracking = False
 
     def update(self, inputs: Inputs, dt: float) -> None:
@@ -263,6 +264,8 @@ class PlayerMotion:
                 self.boundary.move_room(old_from_new.inverse())
                 if self.alignment.error is not None:
                     self.alignment.move_room(old_from_new)
+            else:  # the real plank may now be anywhere
+                self.alignment.error = None
         return bool(moves)
 
     def _recentre_pressed(self, inputs: Inputs) -> bool:
