@@ -100,3 +100,15 @@ def test_a_file_that_is_no_image_is_named(tmp_path):
     (tmp_path / "notes.png").write_text("hello")
     with pytest.raises(ot.FileError, match=r"notes\.png is not"):
         ot.Texture(tmp_path / "notes.png")
+
+
+@pytest.mark.parametrize("size", [1e-12, 1, 1e12])
+def test_smooth_normals_are_the_mean_of_the_faces_by_area_at_any_size(size):
+    random = np.random.default_rng(0)
+    points, triangles = random.normal(size=(41, 3)), random.integers(0, 40, (300, 3))
+    a, b, c = points[triangles].swapaxes(0, 1)
+    sums = np.zeros_like(points)
+    np.add.at(sums, triangles, np.cross(b - a, c - a)[:, None])
+    sums[40] = 0, 1, 0  # which no triangle uses
+    expected = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+    assert ot.Mesh(points * size, triangles).normals == pytest.approx(expected, abs=1e-4)

@@ -21,7 +21,7 @@ def parse_color(value: ColorLike, what: str = "color") -> Color:
         if isinstance(value, str):
             return _named(value)
         red, green, blue = value
-        if 0 <= red <= 1 and 0 <= green <= 1 and 0 <= blue <= 1:
+        if 0.0 <= red <= 1.0 and 0.0 <= green <= 1.0 and 0.0 <= blue <= 1.0:
             return float(red), float(green), float(blue)
     except (TypeError, ValueError):
         pass
@@ -54,11 +54,11 @@ def color_array(values: ArrayLike, count: int, what: str = "colors") -> NDArray[
 
 def to_linear(color: Color) -> Color:
     red, green, blue = color
-    return _linear(red), _linear(green), _linear(blue)
-
-
-def _linear(part: float) -> float:
-    return part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4
+    return (  # written out, since three calls would take as long as the sums
+        red / 12.92 if red <= 0.04045 else ((red + 0.055) / 1.055) ** 2.4,
+        green / 12.92 if green <= 0.04045 else ((green + 0.055) / 1.055) ** 2.4,
+        blue / 12.92 if blue <= 0.04045 else ((blue + 0.055) / 1.055) ** 2.4,
+    )
 
 
 def srgb_color(linear: Sequence[float]) -> Color:

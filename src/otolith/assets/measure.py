@@ -1,17 +1,18 @@
 """Kernels over a mesh's vertices, quick enough to run on every frame."""
 
-import math
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from otolith.jit import inlined, kernel_for
+from otolith.jit import kernel_for
 
 ROWS = types.Array(types.float32, 2, "C", readonly=True)
 _TRIANGLES = types.Array(types.uint32, 2, "C", readonly=True)
-_1, _2, _3 = map(np.uint64, (1, 2, 3))  # an unsigned index is not tested for wrapping round
+_1, _2 = map(np.uint64, (1, 2))  # an unsigned index is not tested for wrapping round
 _LANES = 48  # 16 vertices side by side, which lets the compiler use vector instructions
 
 
@@ -51,11 +52,38 @@ def extent(positions: NDArray[np.float32]) -> NDArray[np.float32]:
     return corners
 
 
-@inlined
-def _add(sums: NDArray[np.float32], at: Any, x: float, y: float, z: float) -> None:
-    sums[at] += x
-    sums[at + _1] += y
-    sums[at + _2] += z
+def _add_normal(typing_context: Any, positions: Any, sums: Any, a: Any, b: Any, c: Any) -> Any:
+    """`add_normal(positions, sums, a, b, c)` adds a triangle's normal, times twice its area, to
+    its corners' rows of `sums`, which are four wide.
+
+    It is in vector instructions, which take half as long, and which LLVM does not find by itself.
+    """
+
+    def generate(context: Any, build: Any, signature: Any, values: Any) -> None:
+        def row(array: int, width: int, corner: Any) -> Any:
+            data = context.make_array(signature.args[array])(context, build, values[array]).data
+            first = build.mul(build.zext(corner, ir.IntType(64)), ir.IntType(64)(width))
+            vector = ir.VectorType(ir.FloatType(), width)
+            return build.bitcast(build.gep(data, [first]), vector.as_pointer())
+
+        def shuffled(vector: Any, *lanes: int) -> Any:
+            return build.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), 4)([*lanes]))
+
+        def yzx(vector: Any) -> Any:
+            return shuffled(vector, 1, 2, 0, 3)
+
+        corners = values[2:]
+        a, b, c = (shuffled(build.load(row(0, 3, it), align=4), 0, 1, 2, 2) for it in corners)
+        u, v = build.fsub(b, a), build.fsub(c, a)
+        normal = yzx(build.fsub(build.fmul(u, yzx(v)), build.fmul(yzx(u), v)))
+        for corner in corners:
+            total = row(1, 4, corner)
+            build.store(build.fadd(build.load(total, align=4), normal), total, align=4)
+
+    return types.void(positions, sums, a, b, c), generate
+
+
+add_normal = intrinsic(_add_normal)
 
 
 @kernel_for(ROWS, _TRIANGLES)
@@ -63,23 +91,20 @@ def smooth_normals(
     positions: NDArray[np.float32], triangles: NDArray[np.uint32]
 ) -> NDArray[np.float32]:
     """At each vertex, the mean of its triangles' normals, weighted by their areas."""
-    normals = np.zeros(positions.shape, np.float32)
-    p, sums, corners = positions.reshape(-1), normals.reshape(-1), triangles.reshape(-1)
+    sums, corners = np.zeros(4 * len(positions), np.float32), triangles.reshape(-1)
     for row in range(len(triangles)):
         first = np.uint64(3 * row)
-        a, b, c = _3 * corners[first], _3 * corners[first + _1], _3 * corners[first + _2]
-        ux, uy, uz = p[b] - p[a], p[b + _1] - p[a + _1], p[b + _2] - p[a + _2]
-        vx, vy, vz = p[c] - p[a], p[c + _1] - p[a + _1], p[c + _2] - p[a + _2]
-        x, y, z = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
-        _add(sums, a, x, y, z)
-        _add(sums, b, x, y, z)
-        _add(sums, c, x, y, z)
-    for row in range(len(normals)):
-        at = np.uint64(3 * row)
-        x, y, z = np.float64(sums[at]), np.float64(sums[at + _1]), np.float64(sums[at + _2])
-        squared = x * x + y * y + z * z
-        share = 1 / math.sqrt(squared)
-        sums[at] = x * share if squared else 0.0
-        sums[at + _1] = y * share if squared else 1.0
-        sums[at + _2] = z * share if squared else 0.0
-    return normals
+        add_normal(positions, sums, corners[first], corners[first + _1], corners[first + _2])
+    normals, one = np.empty(3 * len(positions), np.float32), np.float32(1)
+    for row in range(len(positions)):
+        x, y, z = sums[4 * row], sums[4 * row + 1], sums[4 * row + 2]
+        largest = max(abs(x), abs(y), abs(z))
+        share = one / max(largest, np.float32(1e-37))  # so that the squares fit in 32 bits
+        x, y, z = x * share, y * share if largest else one, z * share
+        share = one / np.sqrt(x * x + y * y + z * z)
+        normals[3 * row], normals[3 * row + 1], normals[3 * row + 2] = (
+            x * share,
+            y * share,
+            z * share,
+        )
+    return normals.reshape(-1, 3)

@@ -11,6 +11,7 @@ from PIL import Image
 
 from otolith.assets.asset import Asset, read_only
 from otolith.assets.images import MAX_SIDE, decode_image, image_pixels
+from otolith.assets.pixels import as_bytes
 from otolith.spatial import one_of
 
 Wrap = Literal["repeat", "clamp", "mirror"]
@@ -105,14 +106,19 @@ def _checked(values: ArrayLike) -> NDArray[np.uint8]:
         )
     if not (array.size and max(array.shape) <= MAX_SIDE):
         raise ValueError(f"a texture's sides are 1 to {MAX_SIDE} pixels, not {array.shape[:2]}")
-    if array.dtype != np.uint8:
-        top = 255 if array.dtype.kind in "iu" else 1
-        if not (array.min() >= 0 and array.max() <= top):
-            raise ValueError(
-                f"pixels of type {array.dtype} must run from 0 to {top}, "
-                f"not from {array.min()} to {array.max()}"
-            )
-        array = array * np.float32(255 / top) + np.float32(0.5)
-    is_final = isinstance(array.base, bytes) and array.flags.c_contiguous  # as a decoder's is
-    pixels = array if is_final else np.array(array, np.uint8, order="C")
+    pixels: NDArray[np.uint8] | None = array
+    if array.dtype.kind in "fb":
+        pixels = as_bytes(array)
+    elif array.dtype != np.uint8:
+        pixels = (
+            array.astype(np.uint8, order="C") if 0 <= array.min() <= array.max() <= 255 else None
+        )
+    elif not (isinstance(array.base, bytes) and array.flags.c_contiguous):  # as a decoder's are
+        pixels = array.copy()
+    if pixels is None:
+        top = 1 if array.dtype.kind == "f" else 255
+        raise ValueError(
+            f"pixels of type {array.dtype} must run from 0 to {top}, "
+            f"not from {array.min()} to {array.max()}"
+        )
     return pixels.repeat(3, 2) if pixels.shape[2] == 1 else pixels

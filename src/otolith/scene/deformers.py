@@ -120,8 +120,7 @@ class Deformers:
         self.table.state["deformer"][node.row] = it.record.start
 
     def forget(self, node: "Node") -> None:
-        if it := self.of.pop(node, None):
-            it.record.values["row"] = NONE
+        self.of.pop(node).record.values["row"] = NONE
 
     def posed(self, node: "Node", mesh: Geometry) -> Doubles:
         """Where the GPU puts the vertices of a node that has a deformer, in the world."""

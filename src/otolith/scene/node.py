@@ -31,11 +31,16 @@ class Node(Physical):
     __slots__ = ("_color", "_look", "_material")
     _columns: dict[str, Column] | None = None
 
-    def __init__(self, scene: "Scene", name: str) -> None:
-        super().__init__(scene, name)
+    def __init__(
+        self, scene: "Scene", name: str, mesh: Geometry | None = None, material: Material = PLAIN
+    ) -> None:
+        Physical.__init__(self, scene, name)  # super() would add a twentieth to `scene.add`
         self._look: Look | None = None
-        self._material = PLAIN
+        self._material = material
         self._color: Color = (1.0, 1.0, 1.0)
+        if mesh is not None:
+            self._look = look = scene.looks.acquire(mesh, material)
+            scene.table.fields["look"][self._row] = look.id
 
     @property
     def mesh(self) -> Geometry | None:
@@ -185,9 +190,8 @@ class Node(Physical):
 
     def remove(self) -> None:
         """Take it and its children out of the scene. Their handles stop working."""
-        self.check_present()
-        if self._parent:
-            self.parent = None
+        if self._parent or self._row == NONE:
+            self.parent = None  # which refuses one that has been removed already
         for node in list(self.walk()) if self._children else (self,):
             node._release()
 
@@ -230,11 +234,15 @@ class Node(Physical):
         self._scene.table.fields[field][self.row] = value
 
     def _release(self) -> None:
+        scene = self._scene
         if self._look:
-            self._scene.looks.release(self._look)
+            scene.looks.release(self._look)
         self._look, self._material = None, PLAIN
-        self._scene.forget(self)
-        super()._release()
+        scene.fixtures.discard(self)
+        if self in scene.deformers.of:
+            scene.deformers.forget(self)
+        scene.physics.registry.forget(self)
+        Physical._release(self)
 
 
 def check_look(mesh: object, material: object) -> None:

@@ -1,11 +1,12 @@
 """The keywords that every way of making a node takes."""
 
+import math
 from collections.abc import Iterable
 
 from otolith.assets import ColorLike
 from otolith.scene.node import Node, Viewer
 from otolith.scene.physical.traits import PhysicalOptions
-from otolith.spatial import VectorLike, quat, size3, vec3
+from otolith.spatial import VectorLike, quat, size3
 
 
 class NodeOptions(PhysicalOptions, total=False):
@@ -25,21 +26,28 @@ class NodeOptions(PhysicalOptions, total=False):
     seen_by: Viewer | Iterable[Viewer]
 
 
-# The setters of these leave NaN to the next frame. Here there is time to refuse it at once.
-_EAGER_CHECKS = {"position": vec3, "rotation": quat, "scale": size3}
+_OPTIONS = NodeOptions.__optional_keys__
 
 
 def check_options(options: NodeOptions) -> None:
-    if not NodeOptions.__optional_keys__.issuperset(options):
-        unknown = options.keys() - NodeOptions.__optional_keys__
+    if unknown := options.keys() - _OPTIONS:
         known = ", ".join(NodeOptions.__annotations__)
         raise TypeError(f"a node has no option {min(unknown)!r}. It has {known}")
 
 
 def apply_options(node: Node, options: NodeOptions) -> None:
-    check_options(options)
+    """The setters of a transform leave NaN to the next frame. Here it is refused at once."""
     for option, value in options.items():
-        if option in _EAGER_CHECKS:
-            value = _EAGER_CHECKS[option](value, option)  # type: ignore[arg-type]
-        if value is not None:
+        if option not in _OPTIONS:
+            check_options(options)
+        if option == "position":
+            node.position = value  # type: ignore[assignment]
+            cells = node._cells
+            if not math.isfinite(cells[0] + cells[1] + cells[2]):
+                node.refuse()
+        elif option == "rotation":
+            node.rotation = quat(value, option)  # type: ignore[arg-type]
+        elif option == "scale":
+            node.scale = size3(value, option)  # type: ignore[arg-type]
+        elif value is not None:
             setattr(node, option, value)

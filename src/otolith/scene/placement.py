@@ -32,8 +32,8 @@ class Placement:
         self._scene = scene
         self._parent: Node | None = None
         self._children: dict[Node, None] = {}  # a set that keeps its order
-        self._row = scene.table.allocate(cast("Node", self))
-        self._cells = scene.table.cells(self._row)
+        self._row = row = scene.table.allocate(self)  # type: ignore[arg-type]
+        self._cells = scene.table.cells(row)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}{', removed' * self.removed}>"

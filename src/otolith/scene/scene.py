@@ -107,9 +107,8 @@ class Scene:
     ) -> Node:
         """Add an object or, with no mesh, a group for others to hang from."""
         material = _finished(mesh, material, texture)
-        node = Node(self, name or self._name_for(mesh))
+        node = Node(self, name or self._name_for(mesh), mesh, material)
         try:  # as `making` does, without the cost of a generator
-            node._dress(mesh, material)
             apply_options(node, options)
         except BaseException:
             node.remove()
@@ -262,10 +261,6 @@ class Scene:
     @property
     def loads_taken(self) -> int:
         return self._loader.taken if self._loader else 0
-
-    def forget(self, node: Node) -> None:
-        self.fixtures.discard(node)
-        self.deformers.forget(node)
 
     def check_member(self, node: Node | None) -> None:
         if node is None:

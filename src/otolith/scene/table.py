@@ -26,6 +26,7 @@ _FRESH["parent"] = _FRESH["look"] = _FRESH["deformer"] = NONE
 _FRESH["seen_by"] = WEARER | SHADOW | SPECTATOR
 _FRESH["color"] = _FRESH["opacity"] = _FRESH["visible"] = _FRESH["casts_shadow"] = 1
 _FRESH_BYTES, _REST_CELLS = _FRESH.tobytes(), np.array(REST).data
+_STATE_SIZE = STATE.itemsize
 
 
 class NodeTable:
@@ -47,14 +48,15 @@ class NodeTable:
         self._grow()
 
     def allocate(self, node: "Node") -> int:
-        if not self._free:
-            if len(self.nodes) == len(self.local):
+        if self._free:
+            row = self._free.pop()
+            self.nodes[row] = node
+        else:
+            if (row := len(self.nodes)) == len(self.local):
                 self._grow()
-            self._free.append(len(self.nodes))
-            self.nodes.append(None)
-        row = self._free.pop()
-        self.nodes[row] = node
-        self._reset(row)
+            self.nodes.append(node)
+            self._reset(row)
+        self._seen_x[row] = math.nan  # differs from anything, so the row counts as moved
         return row
 
     def release(self, row: int) -> None:
@@ -75,7 +77,7 @@ class NodeTable:
 
     def set_parent(self, row: int, parent: int) -> None:
         self.fields["parent"][row] = parent
-        self._seen_x[row] = math.nan  # differs from anything, so the row counts as moved
+        self._seen_x[row] = math.nan
 
     def set_color(self, row: int, linear: tuple[float, float, float]) -> None:
         self._red[row], self._green[row], self._blue[row] = linear
@@ -95,8 +97,7 @@ class NodeTable:
 
     def _reset(self, row: int) -> None:
         self._cells[10 * row : 10 * row + 10] = _REST_CELLS
-        start = row * len(_FRESH_BYTES)
-        self._state_bytes[start : start + len(_FRESH_BYTES)] = _FRESH_BYTES
+        self._state_bytes[_STATE_SIZE * row : _STATE_SIZE * (row + 1)] = _FRESH_BYTES
         self._seen_x[row] = math.nan
 
     def _grow(self) -> None:

@@ -22,12 +22,12 @@ class Accessors:
     def __init__(self, container: Container) -> None:
         self._container, self._document = container, container.document
         self._buffer = functools.cache(self._load_buffer)
-        self.view = functools.cache(self._load_view)
+        self._unpacked = functools.cache(self._unpack)
         self.times = functools.cache(self._load_times)
 
     def read(self, index: int) -> NDArray[Any]:
         """An accessor's rows. Normalised integers come as floats."""
-        accessor = self._document.accessors[index]
+        accessor = self._document.accessors.once(index)
         shape, kind = (accessor.count, _WIDTHS[accessor.type]), accessor.component_type
         self._container.reserve(4 * shape[0] * shape[1])
         if accessor.buffer_view is None:
@@ -46,6 +46,14 @@ class Accessors:
                 values.buffer_view, values.byte_offset, (sparse.count, shape[1]), kind
             )
         return _normalised(rows) if accessor.normalized else rows
+
+    def view(self, index: int) -> tuple[memoryview, int]:
+        """A buffer view's bytes, and its stride or 0."""
+        view = self._document.buffer_views.once(index)
+        packed = view.extensions.meshopt
+        if packed and self._document.buffers[view.buffer].uri and not find_spec("meshopt"):
+            packed = None  # the file has it uncompressed too
+        return self._unpacked(packed) if packed else self._bytes(view), view.byte_stride
 
     def floats(self, index: int, width: int, what: str) -> Floats:
         return float_rows(self.read(index), width, what)
@@ -84,7 +92,7 @@ class Accessors:
         self, draco: schema.Draco, wanted: dict[str, int]
     ) -> tuple[dict[str, NDArray[Any]], NDArray[Any] | None]:
         codec = import_extra("DracoPy", extra="models", needed_for="A Draco-compressed model")
-        content = bytes(self.view(draco.buffer_view))
+        content = bytes(self.view(draco.buffer_view)[0])
         declared = {it: self._document.accessors[wanted[it]] for it in wanted}
         self._container.reserve(sum(4 * it.count * _WIDTHS[it.type] for it in declared.values()))
         try:
@@ -100,9 +108,9 @@ class Accessors:
         return attributes, np.asarray(mesh.faces) if hasattr(mesh, "faces") else None
 
     def _rows(self, view: int, offset: int, shape: tuple[int, int], kind: int) -> NDArray[Any]:
-        content, dtype = self.view(view), _DTYPES[kind]
+        (content, stride), dtype = self.view(view), _DTYPES[kind]
         row = shape[1] * dtype.itemsize
-        stride = self._document.buffer_views[view].byte_stride or row
+        stride = stride or row
         if offset + stride * max(shape[0] - 1, 0) + row > len(content):
             raise ValueError(f"an accessor runs past the end of buffer view {view}")
         return np.ndarray(shape, dtype, content, offset, (stride, dtype.itemsize))
@@ -113,23 +121,20 @@ class Accessors:
             raise ValueError(f"the times in accessor {index} are missing or out of order")
         return times
 
-    def _load_view(self, index: int) -> memoryview:
-        view = self._document.buffer_views[index]
-        packed = view.extensions.meshopt
-        if packed and self._document.buffers[view.buffer].uri and not find_spec("meshopt"):
-            packed = None  # the file has it uncompressed too
-        span = packed or view
+    def _bytes(self, span: schema.BufferView | schema.Meshopt) -> memoryview:
         content = self._buffer(span.buffer)[span.byte_offset : span.byte_offset + span.byte_length]
         if len(content) < span.byte_length:
-            raise ValueError(f"buffer view {index} runs past the end of its buffer")
-        if not packed:
-            return content
+            raise ValueError(f"a buffer view runs past the end of buffer {span.buffer}")
+        return content
+
+    def _unpack(self, packed: schema.Meshopt) -> memoryview:
         codec = import_extra("meshopt", extra="models", needed_for="A meshopt-compressed model")
         self._container.reserve(packed.count * packed.byte_stride)
         undo = None if packed.filter == "NONE" else packed.filter
+        content = bytes(self._bytes(packed))
         try:
             rows = codec.decode_gltf_buffer(
-                bytes(content), packed.count, packed.byte_stride, packed.mode, undo
+                content, packed.count, packed.byte_stride, packed.mode, undo
             )
         except (ValueError, RuntimeError) as error:
             raise ValueError(f"its meshopt data is damaged: {error}") from None

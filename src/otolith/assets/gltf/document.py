@@ -44,14 +44,14 @@ class Entries(Generic[T]):
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, index: int) -> T:
-        entry = self._decoded.get(index)
-        if entry is None:
-            text = schema.item(self._texts, index, self._name)
-            try:
-                entry = self._decoded[index] = _decode(text, self._decoder)
-            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-                raise ValueError(f"its {self._name} {index} is not valid glTF: {error}") from None
-        return entry
+        return self._decoded.get(index) or self._decoded.setdefault(index, self.once(index))
+
+    def once(self, index: int) -> T:
+        """An entry that is not kept, since freeing thousands together would hold up a frame."""
+        try:
+            return _decode(schema.item(self._texts, index, self._name), self._decoder)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise ValueError(f"its {self._name} {index} is not valid glTF: {error}") from None
 
 
 class Document:

@@ -20,7 +20,7 @@ _WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 class Materials:
     def __init__(self, container: Container, images: Images) -> None:
         self._container, self._document, self._images = container, container.document, images
-        self._pixels = functools.cache(images.pixels)
+        self._pixels = functools.cache(images.take)
         self._texture = functools.cache(self._make_texture)
         self.uv_sets = functools.cache(self._find_uv_sets)
         self.get = functools.cache(self._make)
@@ -83,9 +83,8 @@ class Materials:
         texture = self._document.textures[info.index]
         if (image := _image_of(texture)) is None:
             return None
-        sampler = schema.Sampler()
-        if texture.sampler is not None:
-            sampler = self._document.samplers[texture.sampler]
+        samplers = self._document.samplers
+        sampler = schema.Sampler() if texture.sampler is None else samplers.once(texture.sampler)
         transform = info.extensions.transform
         return Map(
             self._texture(image, sampler),

@@ -40,8 +40,9 @@ class _Reader:
     def close(self) -> None:
         """Each cache makes a cycle, which would hold the file's bytes until a full collection."""
         self._images.close()
-        for part in self._accessors, self._materials, self:
-            vars(part).clear()
+        for part in self._accessors, self._materials, self._document, self:
+            while vars(part):  # one at a time, so that frames can go on in between
+                vars(part).popitem()
 
     def blueprint(self) -> Blueprint:
         document, accessors = self._document, self._accessors

@@ -93,7 +93,3 @@ class Physical(Placement):
 
     def _parent_changed(self) -> None:
         self._scene.physics.registry.touch_tree(cast("Node", self))
-
-    def _release(self) -> None:
-        self._scene.physics.registry.forget(cast("Node", self))
-        super()._release()
