@@ -1,6 +1,7 @@
 """What recording costs, and how fast it is read and replayed: python benchmarks/recording.py
 
-Times are CPU times of all threads together. Mesa drops GPU work, as in frame_time.py.
+Times are CPU times of all threads together. Mesa drops GPU work, as in frame_time.py. To run only
+some parts, name them: hour, overhead, replay.
 """
 
 import os
@@ -55,10 +56,10 @@ def session(build, record):
         yield run
 
 
-def overhead(folder):
+def overhead(path):
     """Two apps take turns, so that whatever else the machine is doing falls on both."""
     for build in with_otolith.handles, with_otolith.batches:
-        with session(build, None) as plain, session(build, folder / build.__name__) as recorded:
+        with session(build, None) as plain, session(build, f"{path} {build.__name__}") as recorded:
             turns = np.array([(plain(2000)[0], recorded(2000)[0]) for _ in range(40)])
             (off, on), added = np.median(turns, axis=0), np.median(turns[:, 1] / turns[:, 0]) - 1
             print(f"{build.__name__}: {off:.0f} µs, and {on:.0f} recorded ({added:+.1%})")
@@ -113,6 +114,6 @@ def replay(path):
 if __name__ == "__main__":
     os.environ |= DROP_GPU_WORK
     with tempfile.TemporaryDirectory() as name:
-        hour(Path(name, "hour"))  # first, while the peak of memory is its own
-        overhead(Path(name))
-        replay(Path(name, "course"))
+        for part in hour, overhead, replay:  # the hour first, while the peak of memory is its own
+            if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                part(Path(name, part.__name__))

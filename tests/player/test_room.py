@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import otolith as ot
+from otolith.inputs import SessionEvent
 from tests.pictures import eyes
 from tests.walker import block, thin_wall
 
@@ -144,6 +145,14 @@ def test_two_touched_points_line_a_real_plank_up_with_a_virtual_one(app, start):
     walker.wait()
     assert walker.head == pytest.approx((10, 1.6, 3))
     assert app.player.head.rotation.heading == pytest.approx(115)
+
+
+def test_an_alignment_ends_when_the_room_moves_by_an_unknown_amount(app, start):
+    app.player.align([(10, 0, 5), (10, 0, 3)], room=[(-1, 0, 0), (1, 0, 0)])
+    walker = start()
+    walker.device._events += (SessionEvent("recentered"),)
+    walker.wait()
+    assert app.player.alignment_error is None
 
 
 def test_points_too_close_to_give_a_direction_are_refused(app):

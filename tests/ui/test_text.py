@@ -81,6 +81,7 @@ def test_words_of_both_directions_are_put_in_reading_order(app, text, shown):
         ("one two ten", 4, ["onetwo", "ten"]),
         ("one\r\ntwo\n", 9, ["one", "two"]),
         ("well-known", 4, ["well-", "known"]),
+        ("well-known אב", 4.5, ["well-", "knownבא"]),
         ("was -1234", 3, ["was", "-1234"]),
         ("a xxxxxxx", 2.1, ["a", "xxxx", "xxx"]),
         ("xx", 0.01, ["x", "x"]),

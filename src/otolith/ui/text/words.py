@@ -7,6 +7,8 @@ and needs no new shaping.
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"  # these break anywhere
 _RIGHT_TO_LEFT = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
@@ -30,11 +32,16 @@ def words_with_levels(text: str) -> Iterator[tuple[str, int]]:
     for paragraph in text.splitlines():
         runs = _RUNS.findall(paragraph)
         base = next(filter(None, map(_direction, paragraph)), "L")
-        for run, side in zip(runs, _sides(runs, base), strict=True):
-            is_nested = run[0].isdigit() if side == "R" else base == "R"
-            level = 2 if is_nested else int(side == "R")
-            yield from ((word, level) for word in words(run))
+        levels = (_level(*it, base) for it in zip(runs, _sides(runs, base), strict=True))
+        for level, alike in groupby(zip(levels, runs, strict=True), itemgetter(0)):
+            yield from ((word, level) for word in words("".join(run for _, run in alike)))
         yield "\n", 0
+
+
+def _level(run: str, side: str, base: str) -> int:
+    if side == "R":
+        return 2 if run[0].isdigit() else 1
+    return 2 if base == "R" else 0
 
 
 def _sides(runs: list[str], base: str) -> list[str]:
