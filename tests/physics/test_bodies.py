@@ -394,3 +394,11 @@ def test_what_is_let_go_on_a_vehicle_keeps_the_vehicles_speed_once(app, start):
     walker.wait(0.5)
     assert cup.body.velocity == pytest.approx((0, 0, -10), abs=0.01)
     assert cup.position == pytest.approx(at, abs=0.02)
+
+
+def test_a_body_is_where_its_node_was_put_though_another_was_asked_first(scene):
+    group = scene.add()
+    first, second = (scene.add(ot.box(1), position=(x, 0, 0), mass=1, parent=group) for x in (0, 5))
+    assert second.body.pose.position == (5, 0, 0)
+    group.position = (0, 2, 0)
+    assert [it.body.pose.position for it in (first, second)] == [(0, 2, 0), (5, 2, 0)]

@@ -54,30 +54,26 @@ def extent(positions: NDArray[np.float32]) -> NDArray[np.float32]:
 
 def _add_normal(typing_context: Any, positions: Any, sums: Any, a: Any, b: Any, c: Any) -> Any:
     """`add_normal(positions, sums, a, b, c)` adds a triangle's normal, times twice its area, to
-    its corners' rows of `sums`, which are four wide.
+    its corners' rows of `sums`.
 
     It is in vector instructions, which take half as long, and which LLVM does not find by itself.
     """
 
     def generate(context: Any, build: Any, signature: Any, values: Any) -> None:
-        def row(array: int, width: int, corner: Any) -> Any:
+        def row(array: int, corner: Any) -> Any:
             data = context.make_array(signature.args[array])(context, build, values[array]).data
-            first = build.mul(build.zext(corner, ir.IntType(64)), ir.IntType(64)(width))
-            vector = ir.VectorType(ir.FloatType(), width)
+            first = build.mul(build.zext(corner, ir.IntType(64)), ir.IntType(64)(3))
+            vector = ir.VectorType(ir.FloatType(), 3)
             return build.bitcast(build.gep(data, [first]), vector.as_pointer())
 
-        def shuffled(vector: Any, *lanes: int) -> Any:
-            return build.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), 4)([*lanes]))
-
         def yzx(vector: Any) -> Any:
-            return shuffled(vector, 1, 2, 0, 3)
+            return build.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), 3)([1, 2, 0]))
 
         corners = values[2:]
-        a, b, c = (shuffled(build.load(row(0, 3, it), align=4), 0, 1, 2, 2) for it in corners)
+        a, b, c = (build.load(row(0, corner), align=4) for corner in corners)
         u, v = build.fsub(b, a), build.fsub(c, a)
         normal = yzx(build.fsub(build.fmul(u, yzx(v)), build.fmul(yzx(u), v)))
-        for corner in corners:
-            total = row(1, 4, corner)
+        for total in [row(1, corner) for corner in corners]:
             build.store(build.fadd(build.load(total, align=4), normal), total, align=4)
 
     return types.void(positions, sums, a, b, c), generate
@@ -91,20 +87,16 @@ def smooth_normals(
     positions: NDArray[np.float32], triangles: NDArray[np.uint32]
 ) -> NDArray[np.float32]:
     """At each vertex, the mean of its triangles' normals, weighted by their areas."""
-    sums, corners = np.zeros(4 * len(positions), np.float32), triangles.reshape(-1)
+    sums, corners = np.zeros(3 * len(positions), np.float32), triangles.reshape(-1)
     for row in range(len(triangles)):
         first = np.uint64(3 * row)
         add_normal(positions, sums, corners[first], corners[first + _1], corners[first + _2])
-    normals, one = np.empty(3 * len(positions), np.float32), np.float32(1)
+    one = np.float32(1)
     for row in range(len(positions)):
-        x, y, z = sums[4 * row], sums[4 * row + 1], sums[4 * row + 2]
+        x, y, z = sums[3 * row], sums[3 * row + 1], sums[3 * row + 2]
         largest = max(abs(x), abs(y), abs(z))
         share = one / max(largest, np.float32(1e-37))  # so that the squares fit in 32 bits
         x, y, z = x * share, y * share if largest else one, z * share
         share = one / np.sqrt(x * x + y * y + z * z)
-        normals[3 * row], normals[3 * row + 1], normals[3 * row + 2] = (
-            x * share,
-            y * share,
-            z * share,
-        )
-    return normals.reshape(-1, 3)
+        sums[3 * row], sums[3 * row + 1], sums[3 * row + 2] = x * share, y * share, z * share
+    return sums.reshape(-1, 3)

@@ -1,5 +1,6 @@
 """From a tree of nodes to bodies: which nodes make up each, and in what shapes."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -13,8 +14,8 @@ from otolith.physics.shapes import Kind, Shape, make_shape
 from otolith.scene.batch import Batch
 from otolith.scene.model import Model
 from otolith.scene.node import Node
-from otolith.scene.physical.poses import world_rotation
-from otolith.spatial import ORIGIN, Pose, Quat
+from otolith.scene.physical.poses import stretch_of, world_rotation
+from otolith.spatial import ORIGIN, Pose
 
 _SHAPES_KEPT = 64  # for each mesh; a node whose scale is animated would add one a frame
 
@@ -84,15 +85,15 @@ def _speaks_for_all_below(node: Node) -> bool:
 
 def frame_of(node: Node) -> tuple[Pose, NDArray[np.float64]]:
     """A node's rigid pose in the world, and the 3×3 matrix of its scale, mirroring and shear."""
-    matrix, table = node.world_matrix, node._scene.table
-    if not np.abs(matrix).max() < 1e15:
+    table = node._scene.table
+    matrix = table.current_matrix(node.row)
+    if not math.hypot(*matrix) < 1e15:
         ancestor = node
         while ancestor.parent and not np.abs(ancestor.parent.world_matrix).max() < 1e15:
             ancestor = ancestor.parent
         ancestor.refuse()
-    rotation = Quat(*world_rotation(table.local, table.state, node.row))
-    axes = np.array([rotation.apply(axis) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))])
-    return Pose(matrix[:3, 3].tolist(), rotation), (axes @ matrix[:3, :3]).round(9) + 0.0
+    rotation = world_rotation(table.local, table.state, node.row)
+    return Pose(matrix[3::4], rotation), stretch_of(matrix, rotation)
 
 
 class Shapes:

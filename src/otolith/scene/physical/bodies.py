@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator, Mapping
 
+import numpy as np
+
 from otolith.assets import Asset, Geometry, Mesh
 from otolith.physics.world import World
 from otolith.scene.batch import Batch
@@ -74,15 +76,17 @@ class Bodies:
         self.sync()
         self._time += dt
 
-    def sync(self) -> None:
+    def sync(self, only: Node | None = None) -> None:
+        """With `only`, other nodes' moves may wait. Else a loop over bodies would be quadratic."""
         for node in self._compounds.moved():
             self._dirty.update((it, None) for it in node.walk() if it in self.holding)
         for batch, members in self.batches.items():
             if members.is_lent():
                 self._dirty[batch] = None
+        body = self.holding.get(only) if only and not self._dirty else None
         if self._dirty:
             self._rebuild()
-        for slot in self._poses.moved():
+        for slot in self._poses.moved(body.slot if body else None):
             self._place(self._by_slot[slot])
         self._compounds.settle()
 
@@ -189,7 +193,8 @@ class Bodies:
 
     def _place(self, body: Body) -> None:
         pose, stretch = frame_of(body.node)
-        if (abs(stretch - body.stretch) > 1e-8 + 1e-6 * abs(body.stretch)).any():
+        is_same = stretch.tobytes() == body.stretch.tobytes()  # which is quicker to see
+        if not (is_same or np.allclose(stretch, body.stretch, rtol=1e-6)):
             self._build(body.node, body.plan)
         is_left_behind = self._is_left_behind(body, pose)
         if body.in_hand and body.node.parent:  # it follows the hand, and not its parent too

@@ -96,7 +96,6 @@ class Body(Spelt):
 
     def apply_force(self, force: VectorLike, at: VectorLike | None = None) -> None:
         """Newtons, for this frame or, inside `physics.on_step`, for this step."""
-        self._free("pushed")
         force = _bounded(force, "force")
         self.apply_torque(self._moment(force, at))
         self.force += force
@@ -193,7 +192,7 @@ class Body(Spelt):
 
     def _live(self) -> Rigid:
         self.node.check_present()
-        self._bodies.sync()
+        self._bodies.sync(self.node)
         if self.removed:
             raise ValueError(f"{self.node} is no longer physical")
         return self.rigid

@@ -132,7 +132,7 @@ class Physics(Queries, Spelt):
     def body_of(self, node: "Node") -> "Body":
         node.check_present()
         bodies = self.registry.start()
-        bodies.sync()
+        bodies.sync(node)
         if body := bodies.of.get(node) or bodies.holding.get(node):
             return body
         raise ValueError(

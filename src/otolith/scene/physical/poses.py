@@ -13,7 +13,7 @@ from otolith.jit import borrowing_kernel, kernel
 from otolith.scene.table import NodeTable
 from otolith.scene.transforms import NONE, Doubles, Records, current_matrix
 from otolith.spatial import Pose
-from otolith.spatial.kernels import V4, cross, dot, multiply, normalized
+from otolith.spatial.kernels import V4, cross, dot, multiply, normalized, rotate
 
 Rows = NDArray[np.int64]
 
@@ -29,7 +29,8 @@ class Poses:
         self._seen = np.zeros((0, _PARENT + 1))
         self._before, self._after = np.zeros((0, 7)), np.zeros((0, 7))
         self._showing = np.zeros(0, np.bool_)
-        world_rotation(table.local, table.state, NONE)  # compiles it
+        world_rotation(table.local, table.state, NONE)  # these compile them
+        stretch_of((0.0,) * 12, (0.0, 0.0, 0.0, 1.0))
 
     def put(self, slot: int, row: int, pose: Pose) -> None:
         """A body is at rest here, and its node is in this row."""
@@ -48,10 +49,10 @@ class Poses:
     def remove(self, slot: int) -> None:
         self._rows[slot], self._showing[slot] = NONE, False
 
-    def moved(self) -> list[int]:
+    def moved(self, only: int | None = None) -> list[int]:
         """The slots of those whose nodes something else has moved."""
-        table = self._table
-        count = _find_moved(table.local, table.state, self._rows, self._seen, self._moved)
+        table, slots = self._table, (0, len(self._rows)) if only is None else (only, only + 1)
+        count = _find_moved(table.local, table.state, self._rows, *slots, self._seen, self._moved)
         return self._moved[:count].tolist() if count else []
 
     def moved_itself(self, slot: int) -> bool:
@@ -76,10 +77,12 @@ class Poses:
 
 
 @borrowing_kernel
-def _find_moved(local: Doubles, state: Records, rows: Rows, seen: Doubles, moved: Rows) -> int:
+def _find_moved(
+    local: Doubles, state: Records, rows: Rows, first: int, end: int, seen: Doubles, moved: Rows
+) -> int:
     """List in `moved` each place in `rows` whose world matrix is not as last seen. NaN differs."""
     count = 0
-    for slot in range(len(rows)):
+    for slot in range(first, end):
         if rows[slot] != NONE:
             matrix, differs = current_matrix(local, state, rows[slot]), False
             for column in range(12):
@@ -97,6 +100,17 @@ def world_rotation(local: Doubles, state: Records, row: int) -> V4:
         q = multiply((local[row, 3], local[row, 4], local[row, 5], local[row, 6]), q)
         row = state[row].parent
     return normalized(q)
+
+
+@kernel
+def stretch_of(m: tuple[float, ...], q: V4) -> Doubles:
+    """What a world matrix does besides moving, and turning by `q`."""
+    stretch = np.empty((3, 3))
+    for column in range(3):
+        axis = rotate((-q[0], -q[1], -q[2], q[3]), (m[column], m[4 + column], m[8 + column]))
+        for row in range(3):
+            stretch[row, column] = np.rint(axis[row] * 1e9) / 1e9 + 0.0  # with no negative zero
+    return stretch
 
 
 @kernel
