@@ -10,6 +10,7 @@ from scipy import ndimage
 
 import otolith as ot
 from otolith import demos
+from otolith.player import transitions
 from tests.rigs.tab import Tab
 
 pytestmark = [pytest.mark.chromium, pytest.mark.opengl]
@@ -125,6 +126,31 @@ def test_the_members_of_a_see_through_batch_are_drawn_from_back_to_front(app, ch
         assert tab.loaded().picture()[24, 32].argmax() == 0
         batch.position, batch.rotation = (0, 1.6, -4), ot.Quat.from_euler(180)
         tab.until(lambda: tab.picture()[24, 32].argmax() == 1)
+
+
+def test_a_headset_with_projection_layers_gets_the_same_shadows_and_dissolve(
+    app, chromium, monkeypatch
+):
+    monkeypatch.setitem(transitions._USUAL_SECONDS, "dissolve", 1e4)
+    app.scene.add(ot.box((9, 0.1, 9)), color="white")
+    app.scene.add(ot.sphere(0.5), position=(0, 1, -2), color="teal")
+    app.hands.visible, size = False, (320, 160)
+    layers = (Path(__file__).parents[2] / "rigs/projection_layer.js").read_text("utf-8")
+    with (
+        app.start(ot.Browser(port=0)) as device,
+        Tab(chromium, device.url, app.step, vr=True, size=size, script=layers) as tab,
+    ):
+        tab.loaded().enter_vr()
+        tab.until(lambda: app.frame.inputs.medium == "vr")
+        app.player.teleport((1, 0, 0), transition="dissolve").progress = 0.5
+        tab.loaded()
+        theirs = np.reshape(tab.run("readLayer()"), (*size[::-1], 4))[::-1, :, :3].astype(np.uint8)
+        ours = np.asarray(Image.fromarray(device.screenshot()).resize(size, Image.BOX))
+        assert not tab.errors
+    if folder := os.environ.get("PICTURES"):
+        Image.fromarray(np.vstack([theirs, ours])).save(Path(folder, "layers.png"))
+    one, other = (it[110:, :, 0] < 215 for it in (theirs, ours))  # two balls and two shadows
+    assert (one & other).sum() > 0.85 * (one | other).sum() > 2000
 
 
 def test_the_vignette_is_whole(chromium):

@@ -17,8 +17,9 @@ from otolith.spatial import Pose, Quat, Vec3
 
 ORIENTATION_VALID, POSITION_VALID, POSITION_TRACKED = 1, 2, 8
 
-# The others keep the interpreter's lock: a busy thread that took it would hold it for 5 ms.
-_BLOCKING = "xrWaitFrame", "xrWaitSwapchainImage", "xrEndFrame"
+# Calls with these endings may wait for the display or the GPU. The others keep the interpreter's
+# lock, since a busy thread that took it would hold it for 5 ms.
+_BLOCKING = "Frame", "SwapchainImage"
 _POSE, _LOCATION = struct.Struct("7f"), struct.Struct("Q7f")
 _FLAGS_AT = ctypes.sizeof(xr.BaseOutStructure)
 _new = tuple.__new__
@@ -42,7 +43,7 @@ def bind(instance: Any, name: str, *arguments: Any) -> Callable[[], int]:
 
 
 def find_function(instance: Any, name: str) -> Any:
-    kind = (ctypes.CFUNCTYPE if name in _BLOCKING else ctypes.PYFUNCTYPE)(ctypes.c_int)
+    kind = (ctypes.CFUNCTYPE if name.endswith(_BLOCKING) else ctypes.PYFUNCTYPE)(ctypes.c_int)
     return ctypes.cast(xr.get_instance_proc_addr(instance, name), kind)
 
 

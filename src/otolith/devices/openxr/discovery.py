@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def find_runtime() -> Path:
     """The active runtime's manifest. Raises a `DeviceError` that says why there is none."""
     if sys.platform == "darwin":
-        raise DeviceError("OpenXR headsets do not work on macOS.")
+        raise DeviceError("macOS has no OpenXR. A Quest can join by its browser: use --lan.")
     manifest = _active_manifest()
     if manifest is None:
         raise DeviceError(
