@@ -18,20 +18,20 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 SCENES = "benchmarks/interfaces/scenes.py"
 FLOORS = "benchmarks/interfaces/floors.py"
-MONADO = "bash", "tests/rigs/with-monado"
-SCREEN = "xvfb-run", "--auto-servernum", "--server-args=-screen 0 640x480x24 -nolisten tcp"
 INTERFACES = {
-    "Headless": ((), SCENES, "headless"),
-    "otolith run": ((), "-m", "otolith", "run", SCENES, "headless"),
-    "window": (SCREEN, SCENES, "desktop"),
-    "OpenXR": (MONADO, SCENES, "openxr"),
-    "with a mirror": (MONADO, SCENES, "mirror"),
+    "Headless": (SCENES, "headless"),
+    "otolith run": ("-m", "otolith", "run", SCENES, "headless"),
+    "window": (SCENES, "desktop"),
+    "OpenXR": (SCENES, "openxr"),
+    "with a mirror": (SCENES, "mirror"),
 }
 
 
-def times(rig, *arguments):
+def times(*arguments):
+    """Each has a rig of its own, which also gives them all the same Mesa."""
     outer = {"SHARE": f"{sys.prefix}:{sys.base_prefix}", "COMPOSITOR": "null"}
-    command = [*rig, "env", "PYTHONPATH=.", "LP_NUM_THREADS=0", sys.executable, *arguments]
+    rig = "bash", "tests/rigs/with-monado", "env", "PYTHONPATH=.", "LP_NUM_THREADS=0"
+    command = [*rig, sys.executable, *arguments]
     done = subprocess.run(command, cwd=ROOT, env=os.environ | outer, capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stderr)
@@ -40,7 +40,7 @@ def times(rig, *arguments):
 
 def main():
     with ThreadPoolExecutor(len(INTERFACES) + 1) as pool:
-        floors = pool.submit(times, MONADO, FLOORS)
+        floors = pool.submit(times, FLOORS)
         columns = list(pool.map(lambda it: times(*it), INTERFACES.values()))
     print(f"{'':<24}", *(f"{name:>14}" for name in INTERFACES))
     for scene, own in columns[0].items():
