@@ -35,6 +35,18 @@ def test_keys_and_mouse_work_the_head_and_both_controllers(app, capsys):
         assert y < 1.6
 
 
+def test_the_mouses_motion_is_reported_only_while_it_aims(app):
+    motions = []
+    app.update(lambda frame: motions.append(frame.inputs.mouse.motion))
+    with app.start(ot.Desktop(size=(320, 240), samples=1)):
+        focus_window(app, 100, 100)
+        xdotool(app, "mousemove_relative 7 7")
+        assert xdotool(app, "key Tab").mouse.aiming
+        xdotool(app, "mousemove_relative 20 10")
+        assert not xdotool(app, "key Escape").mouse.aiming
+    assert np.sum(motions, axis=0).tolist() == [20, -10]
+
+
 def test_a_gamepad_is_found_behind_another_joystick(app, monkeypatch):
     import glfw
 

@@ -237,25 +237,20 @@ def test_the_mirror_window_can_show_a_third_person_view(app):
 
 @monado
 def test_the_depth_layer_holds_the_scenes_depth(app, monkeypatch):
-    from otolith.devices.openxr.layer import _Swapchain
-
     app.scene.add(ot.box((9, 9, 2)), position=(0, 1.6, -3))
     with app.start(headset()) as device:
         focus(app, device)
-        release, depth, api = _Swapchain.release, ctypes.c_float(), device._link.display.context.gl
+        layer, depth, api = device._link._layer, ctypes.c_float(), device._link.display.context.gl
 
-        def peek(swapchain):
-            if swapchain is device._link._layer._depth:
-                api.BindFramebuffer(gl.READ_FRAMEBUFFER, device._link._layer._pictures[0].name)
-                api.ReadPixels(
-                    200, 200, 1, 1, gl.DEPTH_COMPONENT, gl.FLOAT, ctypes.addressof(depth)
-                )
-            release(swapchain)
+        def peek(release=layer._depth.release):
+            api.BindFramebuffer(gl.READ_FRAMEBUFFER, layer._pictures[0].name)
+            api.ReadPixels(200, 200, 1, 1, gl.DEPTH_COMPONENT, gl.FLOAT, ctypes.addressof(depth))
+            release()
 
-        monkeypatch.setattr(_Swapchain, "release", peek)
+        monkeypatch.setattr(layer._depth, "release", peek)
         for _ in range(4):
             app.step()
-        assert device._link._layer._depths[0].far_z / depth.value == pytest.approx(2)
+        assert layer._depths[0].far_z / depth.value == pytest.approx(2)
 
 
 @monado
