@@ -120,6 +120,14 @@ def test_a_ghost_acts_while_the_player_stands_still_and_is_then_rejoined(app, st
     assert app.player.head.rotation.heading == pytest.approx(-90)
 
 
+def test_a_ghost_whose_body_is_taken_off_is_over(app, start, tmp_path):
+    app.player.wear(app.scene.load(figure(tmp_path)))
+    walker = start()
+    transition = app.player.ghost(to=(3, 0, 0))
+    app.player.wear(None)
+    assert (transition.done, walker.head.x) == (True, 3)
+
+
 def test_a_copy_of_what_is_worn_is_whole(app, start, tmp_path):
     model = app.scene.load(figure(tmp_path))
     plain = model.copy()

@@ -24,7 +24,8 @@ from otolith.scene import Node
 
 Table = Literal["events", "logs", "trials", "answers"]
 
-_BACKLOG = 10_000  # frames; only a run that is faster than real time gets so far ahead of its disk
+# Only a run that is faster than real time gets so far ahead of its disk, and it then waits.
+_MOST_FRAMES, _MOST_NODES = 10_000, 200_000
 _PACKAGES = ("otolith", "numpy", "numba", "rapier3d")
 
 
@@ -134,7 +135,7 @@ class Recorder:
         changes = packer.changes(inputs, simulation.trackers.read, simulation.scene.loads_taken)
         frames = pending["frames"]
         frames.append((index, numbers, changes, self._digest.take()))
-        if len(frames) > _BACKLOG:
+        if len(frames) > _MOST_FRAMES or (self._nodes and len(pending["nodes"]) > _MOST_NODES):
             writer.wait_for(writer.hurry())
 
     def _note_comfort(self) -> None:

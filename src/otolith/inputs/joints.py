@@ -69,8 +69,8 @@ class HandJoints(msgspec.Struct, frozen=True, gc=False):
         for points in thumb, *fingers:
             bones = [Quat.facing(end - start) * back for start, end in pairwise(points)]
             poses += map(Pose, points, [*bones, bones[-1]])
-        rows = [(*rotation, *position, 0.009) for position, rotation in map(grip.__matmul__, poses)]
-        rows[0] = (*rows[0][:-1], 0.018)
+        rows = np.array([(*it.rotation, *it.position, 0.009) for it in map(grip.__matmul__, poses)])
+        rows[0, -1] = 0.018  # the wrist's radius
         return cls.from_array(rows)
 
 

@@ -21,7 +21,9 @@ class Wardrobe:
         from otolith.player.avatar import Avatar
 
         if self.ghost:
-            self.ghost[1].act()
+            (rejoining := self.ghost[1]).act()
+            if rejoining is not self._motion.transitions.current:  # a task may be waiting for it
+                rejoining.progress = 1.0
         if self.avatar:
             self.avatar.take_off()
             self.avatar = None

@@ -20,7 +20,7 @@ INTERVAL = 0.2
 """The seconds between commits."""
 # Binding None takes sqlite3 as long as the rest of the row, so no change comes as empty text.
 _FRAME_PLACES = "?,?,NULLIF(?,''),?"
-_MOST_VALUES = 1024
+_MOST_VALUES = 2048
 
 
 class Writer:
