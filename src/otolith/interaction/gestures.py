@@ -8,6 +8,7 @@
 | wave | raised, and from side to side | the same |
 """
 
+import math
 from collections import deque
 
 from otolith.inputs import JOINTS, Hand, HandJoints
@@ -45,28 +46,19 @@ class Gestures:
         self.current = _from_controller(hand) or steady or ("wave" if waving else None)
 
     def _from_joints(self, joints: HandJoints) -> str | None:
-        points = list(map(Vec3._make, joints.array[:, 4:7].tolist()))
-
-        def along(start: int, end: int) -> Vec3:
-            return (points[end] - points[start]).normalized()
-
-        # 1 for a straight finger, and below 0 for one that is folded back.
-        index, *others = (along(at, at + 1).dot(along(at + 2, at + 4)) for at in _FINGERS)
-        gap = points[_THUMB + 3].distance(points[_FINGERS[0] + 4])
+        points = joints.array[:, 4:7].tolist()
+        index, *others = (_straightness(points, at, at + 4) for at in _FINGERS)
+        gap = math.dist(points[_THUMB + 3], points[_FINGERS[0] + 4])
         self.pinching = gap < (_PARTED if self.pinching else _PINCHED)
         folded = max(others) < 0.1
         if self.pinching and not (folded and index < -0.5):  # the tips also meet in a fist
             return "pinch"
         if folded and index > 0.7:
             return "point"
-        thumb_out = along(_THUMB, _THUMB + 1).dot(along(_THUMB + 2, _THUMB + 3)) > 0.5
-        if (
-            folded
-            and index < 0.1
-            and thumb_out
-            and abs(up := along(_THUMB + 1, _THUMB + 3).y) > 0.6
-        ):
-            return "thumbs_up" if up > 0 else "thumbs_down"
+        if folded and index < 0.1 and _straightness(points, _THUMB, _THUMB + 3) > 0.5:
+            up = (Vec3(*points[_THUMB + 3]) - points[_THUMB + 1]).normalized().y
+            if abs(up) > 0.6:
+                return "thumbs_up" if up > 0 else "thumbs_down"
         return None
 
     def _is_waving(self, hand: Hand, head: Pose, time: float) -> bool:
@@ -85,6 +77,14 @@ class Gestures:
             self._extreme, self._heading = tips, gone
             self._swings.append(time)
         return len(self._swings) == _SWINGS and time - self._swings[0] < _WAVE_TIME
+
+
+def _straightness(points: list[list[float]], base: int, tip: int) -> float:
+    """1 for a straight finger, and below 0 for one that is folded back."""
+    (a, b, c), (d, e, f), (g, h, i) = first, second, third = points[base : base + 3]
+    x, y, z = points[tip]
+    lengths = math.dist(first, second) * math.dist(third, points[tip])
+    return ((d - a) * (x - g) + (e - b) * (y - h) + (f - c) * (z - i)) / (lengths or 1)
 
 
 def _from_controller(hand: Hand) -> str | None:

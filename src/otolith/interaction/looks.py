@@ -2,24 +2,22 @@
 
 import functools
 import math
-from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from otolith.assets import Material, Mesh, capsule, cylinder, lathe, sphere
+from otolith.assets.rows import Floats
 from otolith.inputs import JOINTS, HandJoints
+from otolith.jit import borrowing_kernel, routine
 from otolith.player import PlayerHand, PlayerMotion
 from otolith.scene import Node, Scene
-from otolith.spatial import Quat, Vec3
-
-N = TypeVar("N", float, NDArray[Any])
+from otolith.spatial import ORIGIN, Quat, Vec3
 
 _ACCENTS = {"left": "#4fa8ff", "right": "#ff9d4f"}
 _SPOT_ORDER = 390  # over the pause menu
 _SKIN = "#d9dde3"
-_ENDS = np.arange(1, len(JOINTS))
 _STARTS = np.array([0 if name.endswith("metacarpal") else at for at, name in enumerate(JOINTS[1:])])
+"""For each joint after the wrist, the joint at the other end of its bone."""
 
 
 @functools.cache
@@ -59,7 +57,7 @@ class HandLooks:
                 parent=self._skeleton,
                 name=shape,
             )
-            for shape, count in (("ball", len(JOINTS)), ("rod", len(_ENDS)))
+            for shape, count in (("ball", len(JOINTS)), ("rod", len(_STARTS)))
         )
 
         self._beam = scene.add(
@@ -78,6 +76,7 @@ class HandLooks:
             for node in top.walk():
                 scene.fixture(node)
         self._shown: object = None
+        self._pose_skeleton(HandJoints.posed(ORIGIN))  # compiles the kernel
 
     def show(self, visible: bool, holding: bool, pointed_at: Vec3 | None) -> None:
         joints = self._hand.input.joints if visible else None
@@ -92,26 +91,44 @@ class HandLooks:
             self._point_at(pointed_at)
 
     def _pose_skeleton(self, joints: HandJoints) -> None:
-        points, radii = joints.array[:, 4:7], joints.array[:, 7:]
-        self._knuckles.positions[:], self._knuckles.scales[:] = points, radii
-        along = points[_ENDS] - points[_STARTS]
-        lengths, bones = np.linalg.norm(along, axis=1), self._bones
-        bones.positions[:] = points[_STARTS] + along / 2
-        bones.scales[:, 1], bones.scales[:, ::2] = lengths, 0.8 * radii[_ENDS]
-        x, y, z = along.T
-        bones.rotations[:] = np.transpose(_rod_along(x, y, z, np.copysign(lengths + 1e-6, y)))
+        knuckles, bones = self._knuckles, self._bones
+        _fit_skeleton(
+            joints.array, knuckles.positions, knuckles.scales,
+            bones.positions, bones.rotations, bones.scales,
+        )  # fmt: skip
 
     def _point_at(self, point: Vec3) -> None:
         scale, start, beam, spot = self._rig.scale, self._hand.tip, self._beam, self._spot
         x, y, z = point - start
         length = math.hypot(x, y, z)
         beam.position = start.lerp(point, 0.5)
-        beam.rotation = _rod_along(x, y, z, math.copysign(length + 1e-6, y))
+        beam.rotation = _rod_along(x, y, z, length)
         beam.scale = 0.0015 * scale, length, 0.0015 * scale
         spot.position, spot.scale = point, 0.003 * (scale + length)
 
 
-def _rod_along(x: N, y: N, z: N, length: N) -> tuple[N, N, N, N]:
-    """The shortest turn from the Y axis, unnormalised. A rod is the same both ways up, so `length`
-    takes the sign of `y`, and it is never a half turn."""
-    return z, 0 * x, -x, y + length
+@borrowing_kernel
+def _fit_skeleton(
+    joints: Floats, knuckles: Floats, radii: Floats, middles: Floats, turns: Floats, sizes: Floats
+) -> None:
+    for end in range(len(joints)):
+        for axis in range(3):
+            knuckles[end, axis], radii[end, axis] = joints[end, 4 + axis], joints[end, 7]
+    for bone, start in enumerate(_STARTS):
+        a, b = knuckles[start], knuckles[bone + 1]
+        x, y, z = b[0] - a[0], b[1] - a[1], b[2] - a[2]
+        length, thickness = math.sqrt(x * x + y * y + z * z), 0.8 * radii[bone + 1, 0]
+        middles[bone, 0], middles[bone, 1], middles[bone, 2] = (
+            a[0] + x / 2,
+            a[1] + y / 2,
+            a[2] + z / 2,
+        )
+        sizes[bone, 0], sizes[bone, 1], sizes[bone, 2] = thickness, length, thickness
+        turns[bone, 0], turns[bone, 1], turns[bone, 2], turns[bone, 3] = _rod_along(x, y, z, length)
+
+
+@routine
+def _rod_along(x: float, y: float, z: float, length: float) -> tuple[float, float, float, float]:
+    """The shortest turn from the Y axis, unnormalised. A rod is the same both ways up, so it is
+    never a half turn."""
+    return z, 0.0, -x, y + math.copysign(length + 1e-6, y)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from otolith.assets import Geometry, Texture
+from otolith.assets.pixels import with_alpha
 from otolith.render import gl
 from otolith.render.context import Context
 from otolith.render.programs import UNITS
@@ -87,7 +88,7 @@ class TextureUpload:
             return
         if self._image is None or self._shape != pixels.shape:
             self.release()
-            self._image, self._shape = self._allocate(*pixels.shape), pixels.shape
+            self._image, self._shape = self._allocate(*pixels.shape[:2]), pixels.shape
             self.name, self._rows = self._image.glo, 0
         if texture.arrived < 1 or self._rows:  # it comes a strip at a time
             top, self._rows = self._rows, round(texture.arrived * len(pixels))
@@ -95,7 +96,7 @@ class TextureUpload:
         else:
             changed = texture.changed_since(self._revision)
         for x, y, width, height in changed:
-            part = np.ascontiguousarray(pixels[y : y + height, x : x + width])
+            part = with_alpha(pixels[y : y + height, x : x + width])
             if part.size:
                 self._image.write(part, (x, y, width, height))
         if texture.arrived < 1:
@@ -110,9 +111,9 @@ class TextureUpload:
         if self._image:
             self._image.release()
 
-    def _allocate(self, height: int, width: int, channels: int) -> moderngl.Texture:
+    def _allocate(self, height: int, width: int) -> moderngl.Texture:
         storage = gl.SRGB8_ALPHA8 if self._srgb else gl.RGBA8
-        image = self._context.mgl.texture((width, height), channels, internal_format=storage)
+        image = self._context.mgl.texture((width, height), 4, internal_format=storage)
         # With anisotropy some drivers smooth whatever the filter, and software ones take 30 times
         # as long over a magnified texture.
         if self._texture.smooth and not (self._field or self._context.is_software):
