@@ -3,7 +3,7 @@
 A run has one hidden taste in 33 parameters, and one noisy rater who is sometimes careless. A score
 is 0 for a random candidate and 1 for the best possible. The Bayesian method is scored on `best()`.
 The genetic algorithm and CMA-ES are scored on the mean of their population: for the former, that
-of the generation which has just been rated. The constants were chosen on seeds below 1000.
+of the generation which has just been rated. The constants were chosen on other seeds.
 """
 
 import argparse
@@ -153,7 +153,7 @@ def print_delays():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=60, help="for each family of tastes")
-    parser.add_argument("--seed", type=int, default=20_000)
+    parser.add_argument("--seed", type=int, default=40_000)
     parser.add_argument("--jobs", type=int, help="processes; by default, one for each core")
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
     parser.add_argument("--only", choices=("times", "standard", "others"))

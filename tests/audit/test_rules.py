@@ -194,6 +194,10 @@ PAIRS = {
         "head-in-wall", case(zoo.walled, False, -0.3), case(zoo.walled, False, seconds=LONG)),
     "an overlay behind what it covers": (
         "hud-depth", case(zoo.overlay, 8, 1), case(zoo.overlay, 8, 7)),
+    "a ride that stops inside a thick solid": (
+        "head-in-wall",
+        case(zoo.ride_to_rock, 4, seconds=4),
+        case(zoo.ride_to_rock, 0.5, seconds=4)),
     "walking on into a wall": (
         "head-in-wall",
         case(zoo.walled, True, options={"motion": walk_in(2)}),

@@ -142,6 +142,12 @@ def walled(solid, distance=0.8, **comfort):
     return app
 
 
+def ride_to_rock(distance):
+    app = ride(lambda t: (0, 0, -distance * min(t, 1)))
+    app.scene.add(ot.box(6), position=(0, 2, -4.5), solid=True)
+    return app
+
+
 def slow(seconds, every_nth=1, busy=False):
     def work(player, frame):
         if busy:

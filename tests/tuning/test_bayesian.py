@@ -127,14 +127,23 @@ def test_asking_again_gives_another_candidate_even_with_one_parameter():
 def test_with_no_evidence_the_chain_draws_from_the_prior():
     space = Space(unit_cube(4))
     looks, chain = Evidence(space).looks([]), Chain(4, np.random.default_rng(0))
-    curves = chain.draw(looks, space.point({}), 20_000, settle=10, apart=3).curves
-    centre, sharpness, _, height = curves.reshape(4, -1)
+    tastes = chain.draw(looks, space.point({"p0": 0.3}), 20_000, settle=10, apart=12)
+    centre, sharpness, _, height = tastes.curves[:, 1:].reshape(4, -1)
     matter = height > 0
     assert matter.mean() == pytest.approx(
         taste.MATTER / (taste.MATTER + 4 * taste.DO_NOT_MATTER), abs=0.02
     )
-    zones = np.bincount(np.digitize(abs(centre[matter] - 0.5), taste.ZONES[1:3])) / matter.sum()
-    assert zones == pytest.approx(np.divide(taste.ZONE_COUNTS, sum(taste.ZONE_COUNTS)), abs=0.02)
+    rng, bounds = np.random.default_rng(0), (0, 0.1, 0.2, 0.3, 0.4, 0.5, np.inf)
+    logs = stats.cauchy(np.log(taste.SPREAD), taste.SPREAD_DOUBT).rvs(50_000, rng)
+    spreads = np.exp(logs[(np.log(taste.SPREADS[0]) < logs) & (logs < np.log(taste.SPREADS[1]))])
+    offsets = np.where(
+        rng.random(len(spreads)) < taste.ANYWHERE,
+        rng.uniform(0, 0.8, len(spreads)),
+        spreads * rng.weibull(3, len(spreads)),
+    )
+    for drawn, expected in (tastes.spreads, spreads), (abs(centre[matter] - 0.5), offsets):
+        shares = [np.histogram(it, bounds)[0] / len(it) for it in (drawn, expected)]
+        assert shares[0] == pytest.approx(shares[1], abs=0.02)
     assert np.median(1 / sharpness[matter]) == pytest.approx(0.8, abs=0.02)
 
 

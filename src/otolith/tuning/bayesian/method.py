@@ -17,7 +17,7 @@ from otolith.tuning.parameter import Array, Space, Values
 _DARING, _DARING_SIDE_BY_SIDE = 1.5, 1.7
 _NOVELTY = 2.5
 _MARGIN = 0.25
-_UNBOUNDED = (20, 30, 80, 120), (0, 0.25, 0.25, 0.5)  # judgements, and the chance of no margin
+_BOLD = (20, 25, 70, 100), (0, 0.15, 0.15, 0.08)  # judgements, and the chance of a bold candidate
 _DRAWS, _DRAWS_IN_A_CROWD = 96, 16
 
 _SIDE_BY_SIDE = 8  # up to so many candidates at once are taken to be for comparing
@@ -48,6 +48,9 @@ class Bayesian:
         points = self._rng.random((count, self._size))
         arrange = self._contrast if 1 < count <= _SIDE_BY_SIDE else self._spread
         arrange(points, looks, self._space.point(locked))
+        # If the ideals are further out than it seems, one such candidate all but proves it.
+        bold = self._rng.random(count) < np.interp(self._judged, *_BOLD)
+        points[bold] = 2 * points[bold] - 0.5
         return [Candidate(self._fresh(it, locked)) for it in points]
 
     def best(self, judgements: Sequence[Judgement], start: Values, locked: Values) -> Values:
@@ -118,15 +121,14 @@ class Bayesian:
         return values
 
     def _region(self, held: Array) -> Region:
-        """Doubt is always greatest at the ends, so mostly go only as far as a hint or a drawn
-        ideal. Those who never went further would never learn that an end is best."""
-        if self._rng.random() < np.interp(self._judged, *_UNBOUNDED):
-            return self._bounded(0.0, 1.0, held)
-        draws = self._rng.integers(_DRAWS, size=self._size)
-        centres, _, _, heights = self._tastes.curves[:, np.arange(self._size), draws]
-        ideals = np.where(heights > 0, centres, 0.5)
+        """Doubt is always greatest at the ends, so go only as far as one drawn taste has reason
+        to, or a hint."""
+        draw = self._rng.integers(_DRAWS)
+        centres, _, _, heights = self._tastes.curves[..., draw]
+        ideals, reach = np.where(heights > 0, centres, 0.5), self._tastes.spreads[draw]
         low, high = np.fmin(ideals, self._hints), np.fmax(ideals, self._hints)
-        return self._bounded(low.clip(0, _MARGIN), high.clip(1 - _MARGIN, 1), held)
+        margin = np.clip(0.5 - 0.9 * reach, 0, _MARGIN)
+        return self._bounded(low.clip(0, margin), high.clip(1 - margin, 1), held)
 
     def _bounded(self, low: Array | float, high: Array | float, held: Array) -> Region:
         free = np.isnan(held)

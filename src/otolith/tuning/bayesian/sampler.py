@@ -21,12 +21,15 @@ from otolith.tuning.bayesian.state import (
     MATTERING,
     NOISE,
     RADIUS,
+    SPREAD,
+    TRUST,
     WEIGHT,
     State,
     draw_shares,
     keep,
     multiply_out,
     scale,
+    spread_out,
     trait,
 )
 from otolith.tuning.bayesian.taste import Random, Tastes, make_curve
@@ -49,7 +52,7 @@ class Chain:
             raters=np.hstack([state.raters, np.zeros((3, raters - state.raters.shape[1]))]),
             seen=np.append(state.seen, taste.RANDOM_STARS + new_winners),
         )
-        tastes = Tastes(np.empty((4, len(hints), count)), np.empty((2, count)))
+        tastes = Tastes(np.empty((4, len(hints), count)), np.empty((2, count)), np.empty(count))
         scratch = np.empty((3, len(looks.low)))
         _run(self._state, looks, hints, settle, apart, tastes, scratch, self._rng)
         return tastes
@@ -79,12 +82,20 @@ def _run(
         targets = Targets(stars, stars.sum(), overall[NOISE])
 
         line = fit(targets, likings, _FLAT, likings, mean)
-        depth = overall[DEPTH] * math.exp(0.6 * rng.random() ** 2 * rng.standard_normal())
-        new_mean = multiply_out(traits, depth, looks.points, spare)
-        new_line = fit(targets, spare, _FLAT, spare, new_mean)
-        gain = new_line.log_fit - line.log_fit + _depth_prior(depth) - _depth_prior(overall[DEPTH])
-        if gain > -rng.standard_exponential():
-            overall[DEPTH], mean, line, likings, spare = depth, new_mean, new_line, spare, likings
+        for deepens in True, False:  # two moves that change every curve at once
+            factor = math.exp(0.6 * rng.random() ** 2 * rng.standard_normal())
+            depth = overall[DEPTH]
+            if deepens:
+                depth, odds = depth * factor, taste.depth_odds(depth, factor)
+            else:
+                odds = spread_out(state, hints, factor)
+            new_mean = multiply_out(traits, depth, looks.points, spare)
+            new_line = fit(targets, spare, _FLAT, spare, new_mean)
+            if _accepts(odds, line, new_line, rng):
+                overall[DEPTH], mean, line = depth, new_mean, new_line
+                likings, spare = spare, likings
+            elif not deepens:
+                spread_out(state, hints, 1 / factor)
 
         for index in range(len(traits)):
             x, hint = looks.points[index], hints[index]
@@ -108,7 +119,8 @@ def _revise(
     rng: Random,
 ) -> tuple[Line, float]:
     """Try new curves for one parameter. Returns the line and the mean liking as they become."""
-    traits, shares, depth = state.traits, state.shares, state.overall[DEPTH]
+    traits, overall = state.traits, state.overall
+    depth, spread, trust = overall[DEPTH], overall[SPREAD], overall[TRUST]
     now = trait(traits, index)
     curve, own_mean = make_curve(*now, depth)
     if now[WEIGHT]:
@@ -117,32 +129,30 @@ def _revise(
     for move in range(4):
         (ideal, radius, weight), odds = now, 1.0
         if move < 2:  # a whole new curve, or none
-            weight = taste.draw_weight(rng) if rng.random() < state.overall[MATTERING] else 0.0
+            weight = taste.draw_weight(rng) if rng.random() < overall[MATTERING] else 0.0
             if not (weight or now[WEIGHT]):
                 continue
-            ideal, radius = taste.draw_ideal(shares, hint, rng), taste.draw_radius(rng)
+            ideal, radius = taste.draw_ideal(spread, hint, trust, rng), taste.draw_radius(rng)
         elif not weight:
             break
         elif move == 2:  # a nudge
             ideal += 0.3 * rng.random() * rng.standard_normal()
-            odds = sum(taste.ideal_densities(ideal, shares, hint))
-            odds /= sum(taste.ideal_densities(now[IDEAL], shares, hint))
+            odds = sum(taste.ideal_densities(ideal, spread, hint, trust))
+            odds /= sum(taste.ideal_densities(now[IDEAL], spread, hint, trust))
         elif rng.random() < 0.5:
             radius = taste.draw_radius(rng)
         else:
             weight = taste.draw_weight(rng)
         new_curve, new_mean = make_curve(ideal, radius, weight, depth)
         new_line = fit(targets, likings, new_curve, x, mean * new_mean)
-        if rng.random() < odds * math.exp(min(new_line.log_fit - line.log_fit, 50.0)):
+        if _accepts(odds, line, new_line, rng):
             now, curve, own_mean, line = (ideal, radius, weight), new_curve, new_mean, new_line
     if now[WEIGHT]:
         scale(likings, curve, x, 1)
-    else:
-        now = taste.draw_ideal(shares, hint, rng), now[RADIUS], 0.0
     traits[index, IDEAL], traits[index, RADIUS], traits[index, WEIGHT] = now
     return line, mean * own_mean
 
 
 @routine
-def _depth_prior(depth: float) -> float:
-    return -(((math.log(depth) - taste.LOG_DEPTH) / taste.LOG_DEPTH_DOUBT) ** 2) / 2
+def _accepts(odds: float, line: Line, new_line: Line, rng: Random) -> bool:
+    return rng.random() < odds * math.exp(min(new_line.log_fit - line.log_fit, 50.0))

@@ -11,25 +11,24 @@ from otolith.tuning.bayesian.taste import Curve, Random, Tastes, liking, make_cu
 from otolith.tuning.parameter import Array
 
 IDEAL, RADIUS, WEIGHT = range(3)
-DEPTH, MATTERING, NOISE, BASE, GAIN = range(5)
+DEPTH, SPREAD, MATTERING, TRUST, NOISE, BASE, GAIN = range(7)
 
 
 class State(NamedTuple):
     """Stars are BASE + GAIN * liking. DEPTH scales every weight, and MATTERING is the share of
-    parameters that have one."""
+    parameters that have one. SPREAD and TRUST are as `draw_ideal` takes them."""
 
     traits: Array  # for each parameter, IDEAL to WEIGHT
     overall: Array  # DEPTH to GAIN
-    shares: Array  # as `draw_ideal` takes them
     raters: Array  # (3, raters): biases, and room to work
     seen: Array  # stars, at each look
 
     @staticmethod
     def first(size: int, rng: Random) -> "State":
+        depth, base = math.exp(taste.LOG_DEPTH), taste.TOP_STARS / 2
         return State(
             np.column_stack([rng.random(size), np.ones(size), rng.random(size)]),
-            np.array([math.exp(taste.LOG_DEPTH), 0.5, perception.NOISE, taste.TOP_STARS / 2, 0.0]),
-            np.append(np.divide(taste.ZONE_COUNTS, sum(taste.ZONE_COUNTS)), 0.5),
+            np.array([depth, taste.SPREAD, 0.5, 0.5, perception.NOISE, base, 0.0]),
             np.zeros((3, 0)),
             np.zeros(0),
         )
@@ -65,25 +64,36 @@ def multiply_out(traits: Array, depth: float, points: Array, likings: Array) -> 
 
 @routine
 def draw_shares(state: State, hints: Array, rng: Random) -> None:
-    """Of the parameters that matter, and among those, of each zone and of good hints."""
-    traits, shares = state.traits, state.shares
-    middle, side, end = taste.ZONE_COUNTS
+    """Of the parameters that matter, and among those, of hints that are good."""
+    traits, overall = state.traits, state.overall
     good, bad, matter = taste.GOOD_HINTS, taste.BAD_HINTS, 0
     for index in range(len(traits)):
-        if traits[index, WEIGHT]:
-            matter += 1
-            zoned, hinted = taste.ideal_densities(traits[index, IDEAL], shares, hints[index])
-            if hinted and rng.random() * (zoned + hinted) < hinted:
-                good += 1
-            else:
-                zone = taste.zone_of(traits[index, IDEAL])
-                middle, side, end = middle + (zone == 0), side + (zone == 1), end + (zone == 2)
-                bad += not math.isnan(hints[index])
-    shares[0] = rng.beta(middle, side + end)
-    shares[1] = rng.beta(side, end) * (1 - shares[0])
-    shares[2], shares[3] = 1 - shares[0] - shares[1], rng.beta(good, bad)
+        matter += traits[index, WEIGHT] > 0
+        if traits[index, WEIGHT] and not math.isnan(hints[index]):
+            ideal, hint = traits[index, IDEAL], hints[index]
+            free, hinted = taste.ideal_densities(ideal, overall[SPREAD], hint, overall[TRUST])
+            is_good = rng.random() * (free + hinted) < hinted
+            good, bad = good + is_good, bad + (not is_good)
+    overall[TRUST] = rng.beta(good, bad)
     idle = (1 + taste.DO_NOT_MATTER) * len(traits) - matter
-    state.overall[MATTERING] = rng.beta(taste.MATTER + matter, idle)
+    overall[MATTERING] = rng.beta(taste.MATTER + matter, idle)
+
+
+@routine
+def spread_out(state: State, hints: Array, factor: float) -> float:
+    """Move the spread, and with it the ideals that have no hint. Returns how many times as likely
+    that is before any evidence. One by one, they would never all get to the ends."""
+    traits, spread, trust = state.traits, state.overall[SPREAD], state.overall[TRUST]
+    state.overall[SPREAD] = spread * factor
+    odds = taste.spread_density(spread * factor) / taste.spread_density(spread)
+    for index in range(len(traits)):
+        if traits[index, WEIGHT]:
+            ideal, hint = traits[index, IDEAL], hints[index]
+            stretch = factor if math.isnan(hint) else 1.0
+            moved = traits[index, IDEAL] = 0.5 + stretch * (ideal - 0.5)
+            odds *= stretch * sum(taste.ideal_densities(moved, spread * factor, hint, trust))
+            odds /= sum(taste.ideal_densities(ideal, spread, hint, trust))
+    return odds
 
 
 @routine
@@ -94,3 +104,4 @@ def keep(state: State, out: Tastes, draw: int) -> None:
         for part in range(4):
             out.curves[part, index, draw] = curve[part]
     out.stars[0, draw], out.stars[1, draw] = overall[BASE], overall[GAIN]
+    out.spreads[draw] = overall[SPREAD]

@@ -26,9 +26,11 @@ LOG_DEPTH, LOG_DEPTH_DOUBT = -1.0, 0.7
 # parameter that there is: of a few, most matter, and of hundreds, a dozen or so.
 MATTER, DO_NOT_MATTER = 2.0, 5 / 33
 
-# An ideal lies near the middle, to one side, or about an end. How many do which is learned.
-ZONES = 0.0, 0.1, 0.42, 0.8  # their bounds, as distances from the middle
-ZONE_COUNTS = 0.25, 4.0, 0.35
+# How far the ideals are from the middle is learned: that is their *spread*. Its logarithm has a
+# Cauchy distribution, so a few judgements can show that they are mostly central, or mostly at ends.
+SPREAD, SPREAD_DOUBT, SPREADS = 0.28, 0.1, (0.05, 0.8)
+ANYWHERE = 0.08  # the share of ideals that take no notice of it
+_BEYOND = 0.3  # radii past an end, at most
 
 # A value set by hand is a hint. How many of those are about right is learned too.
 GOOD_HINTS, BAD_HINTS, HINT_DOUBT = 1.5, 0.5, 0.09
@@ -39,6 +41,7 @@ class Tastes(NamedTuple):
 
     curves: Array  # (4, parameters, draws)
     stars: Array  # (2, draws): those for no liking, and those added by full liking
+    spreads: Array
 
     @staticmethod
     def joined(parts: "list[Tastes]") -> "Tastes":
@@ -70,7 +73,7 @@ def liking(curve: Curve, x: float) -> float:
 def make_curve(ideal: float, radius: float, weight: float, depth: float) -> tuple[Curve, float]:
     """A curve, and its mean over the range. A weight of 0 makes it flat."""
     peak = min(max(ideal, 0.0), 1.0)
-    centre, sharpness = peak + (ideal - peak) * radius, 1 / radius
+    centre, sharpness = peak + min(max(ideal - peak, -_BEYOND), _BEYOND) * radius, 1 / radius
     dip = 0.98 * (1 - math.exp(-depth * weight))  # never 1, so that a curve can be divided out
     height = dip / bump(peak, centre, sharpness)
     area = radius * (_bump_area((1 - centre) * sharpness) - _bump_area(-centre * sharpness))
@@ -84,32 +87,40 @@ def _bump_area(z: float) -> float:
 
 
 @routine
-def zone_of(ideal: float) -> int:
-    return int(abs(ideal - 0.5) > ZONES[1]) + int(abs(ideal - 0.5) > ZONES[2])
-
-
-@routine
-def draw_ideal(shares: Array, hint: float, rng: Random) -> float:
-    """`shares` has each zone's share of the ideals, and then the share of hints that are good."""
-    if not math.isnan(hint) and rng.random() < shares[3]:
+def draw_ideal(spread: float, hint: float, trust: float, rng: Random) -> float:
+    """`trust` is the share of hints that are good."""
+    if not math.isnan(hint) and rng.random() < trust:
         return hint + HINT_DOUBT * rng.standard_normal()
-    chance = rng.random()
-    zone = int(chance > shares[0]) + int(chance > shares[0] + shares[1])
     offset = 2 * rng.random() - 1
-    return 0.5 + math.copysign(ZONES[zone], offset) + offset * (ZONES[zone + 1] - ZONES[zone])
+    if rng.random() < ANYWHERE:
+        return 0.5 + (0.5 + _BEYOND) * offset
+    return 0.5 + math.copysign(spread * np.cbrt(rng.standard_exponential()), offset)  # Weibull
 
 
 @routine
-def ideal_densities(ideal: float, shares: Array, hint: float) -> tuple[float, float]:
-    """The two parts of the density of `draw_ideal`: by the zones, and by the hint."""
-    zone = zone_of(ideal)
-    zoned = shares[zone] / (2 * (ZONES[zone + 1] - ZONES[zone])) * (abs(ideal - 0.5) <= ZONES[3])
+def ideal_densities(ideal: float, spread: float, hint: float, trust: float) -> tuple[float, float]:
+    """The two parts of the density of `draw_ideal`: without the hint, and by it."""
+    off, reach = abs(ideal - 0.5), 0.5 + _BEYOND
+    weibull = 3 * off**2 / spread**3 * math.exp(-((off / spread) ** 3))
+    free = ((1 - ANYWHERE) * weibull + ANYWHERE * (off <= reach) / reach) / 2
     if math.isnan(hint):
-        return zoned, 0.0
-    hinted = (
-        math.exp(-(((ideal - hint) / HINT_DOUBT) ** 2) / 2) / math.sqrt(2 * math.pi) / HINT_DOUBT
-    )
-    return (1 - shares[3]) * zoned, shares[3] * hinted
+        return free, 0.0
+    hinted = math.exp(-(((ideal - hint) / HINT_DOUBT) ** 2) / 2) / math.sqrt(math.tau) / HINT_DOUBT
+    return (1 - trust) * free, trust * hinted
+
+
+@routine
+def spread_density(spread: float) -> float:
+    """Of its logarithm, less a constant factor."""
+    within = SPREADS[0] < spread < SPREADS[1]
+    return within / (1 + (math.log(spread / SPREAD) / SPREAD_DOUBT) ** 2)
+
+
+@routine
+def depth_odds(depth: float, factor: float) -> float:
+    """How many times as likely it would be, if it were multiplied so."""
+    off, step = math.log(depth) - LOG_DEPTH, math.log(factor)
+    return math.exp((off**2 - (off + step) ** 2) / (2 * LOG_DEPTH_DOUBT**2))
 
 
 @routine
