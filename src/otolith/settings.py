@@ -66,12 +66,16 @@ class Settings:
 
 
 class Spelt:
-    """Assigning to a near miss of one of its names is an error, and not a new attribute."""
+    """Assigning to a near miss of one of its names is an error, and not a new attribute. So is
+    assigning to one of its signals."""
 
     if not TYPE_CHECKING:  # so that a type checker still reports any unknown name
 
         def __setattr__(self, name, value):
-            if not (name[0] == "_" or name in self.__dict__ or hasattr(type(self), name)):
+            if name in self.__dict__:
+                if name[:3] == "on_" and hasattr(self.__dict__[name], "emit"):
+                    raise AttributeError(f"{name} is not assigned. Call it: {name}(your_function).")
+            elif not (name[0] == "_" or hasattr(type(self), name)):
                 _refuse_near_miss(name, type(self), *self.__dict__)
             object.__setattr__(self, name, value)
 

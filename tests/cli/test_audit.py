@@ -99,6 +99,17 @@ def test_a_script_that_fails_leaves_no_earlier_result_to_pass_for_its_own():
     assert "ZeroDivisionError" in read()["failure"]
 
 
+def test_ctrl_c_is_no_verdict_of_an_audit_or_a_check(capsys):
+    record("calm.py")
+    stopping = "def stop(frame):\n    if frame.index == 50: raise KeyboardInterrupt\n"
+    Path("calm.py").write_text(f"{CALM}@app.update\n{stopping}app.run()")
+    capsys.readouterr()
+    assert audit("calm.py") == 130
+    with pytest.raises(SystemExit, match="130"):
+        main(["replay", "run.sqlite", "calm.py", "--check"])
+    assert capsys.readouterr() == ("", "")
+
+
 def test_two_runs_are_compared(capsys):
     audit("calm.py", "--json", "calm.json")
     audit("rough.py", "--json", "rough.json", "--compare", "calm.json")

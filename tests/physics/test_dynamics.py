@@ -70,3 +70,13 @@ def test_bodies_splash_and_then_float_or_sink(app, start):
     walker.wait(6)
     assert cork.position.y == pytest.approx(0.05, abs=0.005)
     assert stone.position.y < -1
+
+
+def test_water_goes_where_its_node_is_put(app, start):
+    water = app.add_water(2, (0, 0.5, -3), spacing=0.1)
+    water.node.position = 5, 1.2, -3
+    ball = app.scene.add(ot.sphere(0.1), position=(5, 1.2, -3), mass=2)
+    start().wait(3)
+    assert ball.position.y == pytest.approx(1.2, abs=0.03)
+    assert water.height_at(5, -3) == pytest.approx(1.2, abs=0.01)
+    assert np.ptp(water.heights) > 0

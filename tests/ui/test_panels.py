@@ -171,3 +171,8 @@ def test_a_mouses_aim_on_a_panel_counts_as_the_right_hands(app, start):
     panel.remove()
     walker.wait()
     assert not app.hands.right.on_panel
+
+
+def test_a_slider_of_whole_numbers_gives_whole_numbers(panel):
+    assert repr(panel.slider("Count", 0, 10, 3.2, step=1).value) == "3"
+    assert repr(panel.slider("Size", 0, 10.5, 10.5, step=3).value) == "10.5"

@@ -172,7 +172,8 @@ class App:
         """Run until the session ends. With no device, take the best there is and say which."""
         launch = Launch.current()
         device = launch.device_for(device) or launch.choose_device()
-        with self.start(device, record), suppress(KeyboardInterrupt):
+        ways_to_quit = () if launch.must_finish else (KeyboardInterrupt,)
+        with self.start(device, record), suppress(*ways_to_quit):
             while self.step():
                 pass
 

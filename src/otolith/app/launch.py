@@ -28,6 +28,8 @@ class Launch:
     spectator: Literal["first", "third"] | None = None
     records: bool = True
     """Whether the script's own recordings are made."""
+    must_finish: bool = False
+    """Whether Ctrl-C is an interruption to raise, as in a check, and not a way to quit."""
     seed: int | None = None
     demo: str | None = None
     """The built-in scene that is being shown, for a recording to name."""

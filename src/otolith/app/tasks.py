@@ -116,8 +116,8 @@ class Wait:
 
     async def press(self, *controls: str, timeout: float | None = None) -> str | None:
         """Until one of the controls goes down, on a later frame. Returns its name."""
-        if not controls:
-            raise TypeError('name a control, such as "right.trigger" or "space"')
+        if not (controls and all(isinstance(it, str) for it in controls)):
+            raise TypeError('name one or more controls, as in press("right.trigger", "space")')
         first = self._frame
 
         def pressed() -> str | None:

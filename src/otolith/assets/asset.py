@@ -5,6 +5,8 @@ from weakref import ref
 
 from numpy.typing import NDArray
 
+from otolith.settings import Spelt
+
 A = TypeVar("A", bound=NDArray[Any])
 
 
@@ -12,14 +14,15 @@ class Watcher(Protocol):
     def asset_changed(self, asset: "Asset") -> None: ...
 
 
-class Asset:
+class Asset(Spelt):
     """An asset's arrays are read-only, and change only through it. So a change is checked on the
     line that makes it, and an asset that does not change costs nothing per frame."""
 
+    arrived = 1.0
+    """Below 1 only while it is loading and hidden: the share of it to have uploaded so far."""
+
     def __init__(self) -> None:
         self._watchers: set[ref[Watcher]] = set()  # a WeakSet takes ten times as long to make
-        self.arrived = 1.0
-        """Below 1 only while it is loading and hidden: the share of it to have uploaded so far."""
 
     @property
     def nbytes(self) -> int:

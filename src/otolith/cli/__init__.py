@@ -42,8 +42,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         command(arguments)
     except OtolithError as error:
         sys.exit(f"otolith: {error}")
-    except KeyboardInterrupt:
-        sys.exit(130)
 
 
 def _overview() -> str:

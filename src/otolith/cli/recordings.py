@@ -60,6 +60,7 @@ def replay(
         played = Replay(file, screen, check=check, start=start)
         played.paused = paused
         launch.device, launch.frames, launch.seed = played, options.frames, played.seed
+        launch.must_finish = check
         with ExitStack() as stack:
             if video:
                 _film(played, video, options.stereo, stack)

@@ -24,7 +24,13 @@ _MOST_POINTS = 2**20
 
 
 class Water:
-    """A level rectangle along the world's axes. Make one with `app.add_water`."""
+    """A level rectangle along the world's axes. Make one with `app.add_water`. It goes where its
+    `node` is put."""
+
+    __slots__ = (
+        *("_damping", "_depth", "_hands", "_heights", "_moving", "_points", "_rates", "_reach"),
+        *("_scene", "_spacing", "_speed", "_stale", "node", "x", "z"),
+    )
 
     def __init__(
         self,
@@ -40,7 +46,7 @@ class Water:
         color: ColorLike,
     ) -> None:
         self._scene, self._hands = scene, hands
-        self._centre, self._spacing = vec3(position, "position"), positive(spacing, "spacing")
+        self._depth, self._spacing = positive(depth, "depth"), positive(spacing, "spacing")
         self._speed, self._damping = (
             number(wave_speed, "wave_speed", 0.01, 100),
             number(damping, "damping", 0),
@@ -56,18 +62,18 @@ class Water:
             (np.arange(count) - (count - 1) / 2) * spacing for count in (columns, rows)
         )
         """The grid's places, from its centre."""
-        self._corner = self._centre + (self.x.item(0), 0.0, self.z.item(0))
         self._heights, self._rates = np.zeros((2, rows, columns))
         self._moving, self._stale = True, True
-        self._reach = box((np.ptp(self.x), positive(depth, "depth") + 0.5, np.ptp(self.z)))
-        self._reach_centre = self._centre + (0.0, 0.25 - depth / 2, 0.0)
+        self._reach = box((np.ptp(self.x), depth + 0.5, np.ptp(self.z)))
 
         corner = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1].reshape(-1, 1)
         triangles = (corner + [0, columns, columns + 1, 0, columns + 1, 1]).reshape(-1, 3)
         self._points = np.dstack(np.broadcast_arrays(self.x, 0, self.z[:, None])).reshape(-1, 3)
         material = Material(color, roughness=0.06, metallic=0.25, opacity=0.8, double_sided=True)
         self.node = scene.add(
-            Mesh(self._points, triangles, name="water"), position=position, material=material
+            Mesh(self._points, triangles, name="water"),
+            position=vec3(position, "position"),
+            material=material,
         )
         self.disturb(position, 0)  # these compile the kernels now, and not in a frame
         self._step(1e-9)
@@ -93,9 +99,14 @@ class Water:
         push_surface(self._rates, *self._on_grid(x, z), cells, number(speed, "speed", -100, 100))
         self._moving = True
 
+    @property
+    def _centre(self) -> Vec3:
+        return self.node.world_position
+
     def _on_grid(self, x: float, z: float) -> tuple[float, float]:
         """The row and the column, with their fractions."""
-        return (z - self._corner.z) / self._spacing, (x - self._corner.x) / self._spacing
+        left, _, back = self._centre + (self.x.item(0), 0.0, self.z.item(0))
+        return (z - back) / self._spacing, (x - left) / self._spacing
 
     def _step(self, dt: float) -> None:
         physics = self._scene.physics
@@ -107,7 +118,7 @@ class Water:
             if hand.place.tracked and self._is_at_surface(at := hand.place.pose.position, _HAND):
                 self._wade(at, hand.velocity, _HAND, dt)
         if physics.registry.bodies and physics.registry.bodies.kinds["dynamic"]:
-            for node in physics.overlap(self._reach, self._reach_centre):
+            for node in physics.overlap(self._reach, self._centre + (0, 0.25 - self._depth / 2, 0)):
                 if (body := node.body).dynamic:
                     self._float(body, dt)
         if self._moving:

@@ -6,11 +6,12 @@ from typing import Literal
 
 from otolith.headset import Profile
 from otolith.player.alignment import two_points
+from otolith.player.body import Bump
 from otolith.player.boundary import Fence
 from otolith.player.motion import PlayerMotion
 from otolith.player.transitions import Transition
 from otolith.scene import Model, Node, Scene
-from otolith.signals import callback
+from otolith.signals import Signal, callback
 from otolith.spatial import Pose, Vec3, VectorLike, number, one_of, positive, vec3
 
 Kind = Literal["cut", "blink", "fade", "dissolve"]
@@ -19,19 +20,22 @@ Kind = Literal["cut", "blink", "fade", "dissolve"]
 class Player:
     """The app moves the room that the person stands in. It cannot move their head within it."""
 
-    __slots__ = ("_motion", "_scene", "comfort", "left", "moved_by", "on_bump", "right")
+    __slots__ = ("_motion", "_scene", "comfort", "left", "moved_by", "right")
 
     def __init__(self, scene: Scene, motion: PlayerMotion) -> None:
         self._scene, self._motion = scene, motion
         self.comfort = motion.comfort
         self.left, self.right = motion.hands
-        self.on_bump = motion.on_bump
-        """The head or the body has run into something solid."""
         self.moved_by: tuple[str, int] | None = None
         """The file and line that last teleported, seated or resized them."""
 
     def __repr__(self) -> str:
         return "<Player>"
+
+    @property
+    def on_bump(self) -> Signal[Bump]:
+        """The head or the body has run into something solid."""
+        return self._motion.on_bump
 
     @property
     def head(self) -> Pose:

@@ -12,6 +12,7 @@ from concurrent.futures import Future
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from otolith.assets.background import in_background
+from otolith.settings import Spelt
 from otolith.signals import Signal
 
 R = TypeVar("R")
@@ -23,7 +24,7 @@ Steps: TypeAlias = Generator[float, None, T]
 A_FRAME = 0.0015
 
 
-class Loading(Generic[T]):
+class Loading(Spelt, Generic[T]):
     """What `scene.load_in_background` and `scene.make_in_background` return. A task can await it,
     and gets the result."""
 

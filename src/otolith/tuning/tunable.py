@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import otolith as ot
+from otolith.settings import Spelt
 from otolith.signals import Signal
 from otolith.tuning.files import AnyPath, load_values
 from otolith.tuning.parameter import Parameter, Space, Values
 
 
-class Subject(Mapping[str, float]):
+class Subject(Spelt, Mapping[str, float]):
     """One thing to be judged, and its present values by name. Make one with `tunable.add`.
 
     Read it on every frame, or decorate a function with `on_change`. `on_call` is for when someone

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from numbers import Integral
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from otolith.scene import Node
@@ -141,6 +142,7 @@ class Slider(Field[float]):
         self._low = number(low, "a slider's low end")
         self._high = self._low + positive(high - low, "a slider's high end less its low end")
         self._step = None if step is None else positive(step, "step")
+        self._is_whole = all(isinstance(it, Integral) for it in (low, high, step))
         start = self._checked(low if value is None else value)
         super().__init__(panel, parent, label)
         self._track, self._filled = self._plate(1), self._plate(2, style.ACCENT)
@@ -173,11 +175,9 @@ class Slider(Field[float]):
     def _checked(self, value: float) -> float:
         value = number(value, "a slider's value", self._low, self._high)
         if self._step:
-            value = min(
-                round(self._low + round((value - self._low) / self._step) * self._step, 12),
-                self._high,
-            )
-        return value
+            steps = round((value - self._low) / self._step)
+            value = min(round(self._low + steps * self._step, 12), self._high)
+        return int(value) if self._is_whole else value
 
     def _paint(self) -> None:
         filled = self.place_of(self._value) - self._left

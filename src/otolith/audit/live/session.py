@@ -57,7 +57,9 @@ class Session:
         )
         seed = stand_in.seed if isinstance(stand_in, Rerun) else self.seed
         records = not isinstance(self.program, Path)  # a study's files are for real people
-        self._launch = Launch(stand_in, records=records, seed=seed, before_start=self._begin)
+        self._launch = Launch(
+            stand_in, records=records, must_finish=True, seed=seed, before_start=self._begin
+        )
         try:
             failure = self._run_program()
         finally:
