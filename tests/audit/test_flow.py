@@ -97,6 +97,18 @@ def test_a_mesh_whose_vertices_move_has_flow():
     assert wall("node") > 10
 
 
+def test_a_mesh_that_was_still_has_flow_while_it_moves_and_none_after(app):
+    mesh = app.scene.add(ot.box((100, 100, 0.1)), position=(0, 0, -3)).mesh
+    app.update(
+        lambda at: 1 < at.time < 2 and setattr(mesh, "positions", mesh.positions + X * at.dt)
+    )
+    evidence = audit(app, motion=zoo.motion(lambda t: EYES, 3)).evidence
+    before, during, after = np.interp(
+        (0.5, 1.5, 2.5), evidence.sightings.rows["time"], evidence.flow
+    )
+    assert max(before, after) < 1e-3 and during > 10
+
+
 def test_the_share_that_moves_leaves_out_a_cockpit_the_sky_and_the_vignette():
     def share(app):
         return np.median(audit(app, motion=STILL).evidence.share)

@@ -65,6 +65,15 @@ def test_a_best_value_at_the_very_end_of_its_range_is_shown_and_found():
     assert max(it.candidate.values["p0"] for it in tuner.judgements) == 1
 
 
+@pytest.mark.parametrize("family", ["corner", "middling"])
+def test_ideals_that_are_all_at_ends_or_all_central_are_learned_as_one(family):
+    scores = []
+    for seed in range(6):
+        hidden, tuner = make_taste(family, seed), Tuner(unit_cube(DIM), seed=seed)
+        scores += [hidden.score(sit(tuner, lambda x, it=hidden: 1.8 + 3.2 * it.score(x)[0], 80))]
+    assert np.mean(scores) > 0.75
+
+
 def test_a_raters_bias_is_not_taken_for_the_effect_of_what_they_were_shown():
     def best(named):
         rng, tuner = np.random.default_rng(0), Tuner(unit_cube(1), seed=0)

@@ -48,6 +48,7 @@ class Shapes:
         self._reaches = np.zeros(0)
         self._restless: set[int] = set()  # batches, and meshes that have changed of late
         self._before: dict[int, tuple[Geometry, Singles, Copies]] = {}
+        self._still: dict[int, tuple[Copies, Copies, Body, float]] = {}
 
     def remember(self) -> None:
         """Keep what may be about to change."""
@@ -66,6 +67,8 @@ class Shapes:
 
     def of(self, number: int) -> tuple[Copies, Copies, Body, float]:
         """The last arguments of `cast`."""
+        if known := self._still.get(number):
+            return known
         look = self._survey.appearance(number)
         assert look
         if (shape := self._shapes.get(mesh := look.mesh)) is None:
@@ -80,10 +83,14 @@ class Shapes:
             if list(map(len, arrays)) == list(map(len, copies)):
                 copies_before = arrays
         body = shape.positions, positions_before, shape.triangles, shape.boxes
-        return copies, copies_before, body, shape.dot_radius
+        arguments = copies, copies_before, body, shape.dot_radius
+        if not (look.copies or before):
+            self._still[number] = arguments
+        return arguments
 
     def _take_news(self) -> None:
         for number in self._survey.changed_looks():
+            self._still.pop(number, None)
             if number >= len(self._reaches):
                 self._reaches = np.resize(self._reaches, 2 * number + 1)
             if look := self._survey.appearance(number):
