@@ -121,14 +121,14 @@ CASES = {
     "a node": lambda app, folder: add(app),
     "a solid node": lambda app, folder: add(app, solid=True),
     "a rigid body": lambda app, folder: add(app, mass=1, grabbable=True),
-    "a rigid body of a million triangles, hidden": lambda app, folder: add(
+    "a hidden body of a million triangles": lambda app, folder: add(
         app, STATUE, mass=1, visible=False
     ),
     "a joint": joint,
     "a sound": lambda app, folder: app.audio.play(ot.Sound(np.ones(4800), rate=44_100), at=AHEAD),
-    "a short WAV file": lambda app, folder: app.audio.play(folder / "bang.wav"),
-    "a short OGG file": lambda app, folder: app.audio.play(folder / "bang.ogg"),
-    "a minute of OGG": music,
+    "a file, a short WAV": lambda app, folder: app.audio.play(folder / "bang.wav"),
+    "a file, a short OGG": lambda app, folder: app.audio.play(folder / "bang.ogg"),
+    "a file, a minute of OGG": music,
     "text": lambda app, folder: app.ui.text("Größe → 1.5 m, quickly", position=AHEAD),
     "a panel": panel,
     "the HUD": lambda app, folder: app.hud.text("Score: 0"),
@@ -146,7 +146,7 @@ CASES = {
     "a group": lambda app, folder: ot.Group([add(app)]),
     "a task": task,
     "a logged value": lambda app, folder: app.recorder.log(value=1),
-    "a panorama, made in the frame": panorama,
+    "a panorama of 1024×512": panorama,
     "a Fusion, made in the frame": lambda app, folder: Fusion(),
     "scene.load, a character": lambda app, folder: app.scene.load(folder / "character.glb").play(),
     "scene.load, 2,000 meshes": lambda app, folder: app.scene.load(folder / "meshes.glb"),

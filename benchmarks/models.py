@@ -36,17 +36,19 @@ def main():
     parser.add_argument("files", type=Path, nargs="*")
     parser.add_argument("--character", type=Path, help="instead of the generated one")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--loading", action="store_true", help="time only the loading")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as made:
         subprocess.run([sys.executable, FOLDER / "generate.py", made], check=True)
         first, meshes = Path(made, "first.glb"), Path(made, "meshes.glb")
         character = options.character or Path(made, "character.glb")
         print("CPU ms", "Otolith", "Panda3D", "ratio", sep="\t")
-        compare("100 characters", options.rounds, "characters", character)
-        compare("2,000 meshes", options.rounds, "meshes", meshes)
+        if not options.loading:
+            compare("100 characters", options.rounds, "characters", character)
+            compare("2,000 meshes", options.rounds, "meshes", meshes)
         for path in character, meshes, Path(made, "painted.glb"), *options.files:
             compare(f"load {path.name}", options.rounds, "load", path, first)
-    for count in 0, 2000, 20_000:
+    for count in () if options.loading else (0, 2000, 20_000):
         runs = [
             milliseconds(FOLDER / "in_otolith.py", "still", count) for _ in range(options.rounds)
         ]

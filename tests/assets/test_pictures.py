@@ -40,3 +40,12 @@ def test_a_panoramas_blur_is_the_sum_over_every_direction():
         weights = lobe * cosines.clip(0) * np.sin(down)
         expected = weights @ light.reshape(-1, 3) / weights.sum(axis=1, keepdims=True)
         assert layer.reshape(-1, 3)[::37] == pytest.approx(expected, rel=1e-3)
+
+
+def test_a_map_takes_any_sequence_and_names_what_is_wrong():
+    texture = ot.Texture(LEVELS)
+    laid = ot.Material(texture=ot.Map(texture, offset=[1, 2], scale=np.array([3, 4])))
+    assert laid == ot.Material(texture=ot.Map(texture, offset=(1, 2), scale=(3, 4)))
+    for name, value in ("offset", (np.nan, 0)), ("scale", 2), ("uv_set", 2), ("rotation", "a"):
+        with pytest.raises(ValueError, match=name):
+            ot.Map(texture, **{name: value})

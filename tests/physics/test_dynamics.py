@@ -80,3 +80,12 @@ def test_water_goes_where_its_node_is_put(app, start):
     assert ball.position.y == pytest.approx(1.2, abs=0.03)
     assert water.height_at(5, -3) == pytest.approx(1.2, abs=0.01)
     assert np.ptp(water.heights) > 0
+
+
+def test_a_removed_system_is_neither_stepped_nor_shown(app, start):
+    shown = []
+    system = app.physics.integrate(lambda t, y: [1], [0], show=shown.append)
+    walker = start()
+    system.remove()
+    walker.wait(0.1)
+    assert len(shown) == 1 and system.state == pytest.approx([1 / 90])

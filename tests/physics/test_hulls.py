@@ -41,3 +41,10 @@ def test_a_dense_ball_rests_on_the_floor_at_its_radius(scene, start):
     ball = scene.add(as_triangles(ot.sphere(0.2, segments=300)), position=(0, 0.3, -5), mass=1)
     start().wait(1)
     assert ball.position.y == pytest.approx(0.2, abs=0.003)
+
+
+def test_a_box_that_has_lost_faces_collides_as_what_is_left(app):
+    bin_ = ot.box(1)
+    bin_.update(triangles=bin_.triangles[[0, 1, 2, 3, 6, 7, 8, 9, 10, 11]])
+    app.scene.add(bin_, solid=True)
+    assert app.physics.raycast((0.1, 2, 0.2), (0, -1, 0)).point.y == pytest.approx(-0.5)

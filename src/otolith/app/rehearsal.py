@@ -19,7 +19,7 @@ from otolith.scene.group import Group
 
 _MODULES = (
     *("app.recorder", "app.tasks", "interaction.grip", "interaction.reach"),
-    *("physics.gap", "player.avatar", "scene.arrival"),
+    *("physics.gap", "player.avatar", "scene.arrival", "assets.radiance"),
 )
 
 

@@ -1,5 +1,6 @@
 """How a surface answers light: glTF's metallic-roughness model."""
 
+import math
 import os
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
@@ -22,6 +23,23 @@ class Map:
     rotation: float = 0.0
     scale: tuple[float, float] = (1.0, 1.0)
     uv_set: Literal[0, 1] = 0
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.texture, Texture):
+            raise TypeError(f"a map needs an ot.Texture, not {type(self.texture).__name__}")
+        number(self.rotation, "a map's rotation")
+        one_of(self.uv_set, "uv_set", (0, 1))
+        vars(self).update(offset=_pair(self.offset, "offset"), scale=_pair(self.scale, "scale"))
+
+
+def _pair(value: tuple[float, float], what: str) -> tuple[float, float]:
+    try:
+        across, down = value
+        if math.isfinite(across + down):
+            return float(across), float(down)
+    except (TypeError, ValueError):
+        pass
+    raise ValueError(f"a map's {what} must be two finite numbers, not {value!r}")
 
 
 TextureLike: TypeAlias = Map | Texture | ArrayLike | os.PathLike[str]

@@ -179,6 +179,8 @@ class Mesh(Geometry):
         elif normals is None and reshaped:
             arrays["normals"] = smooth_normals(arrays["positions"], arrays["triangles"])
         self._adopt(arrays)
+        if reshaped:
+            self.ideal = None
         if joints is not None:
             self.joint_count = int(arrays["joints"].max(initial=0)) + 1
         if morphs:

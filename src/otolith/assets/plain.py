@@ -34,7 +34,8 @@ def read_plain(files: Files) -> Blueprint:
     content = {"obj": _tidied, "stl": _prepared_stl, "ply": _prepared_ply}[kind](content)
     references = _References(files)
     try:
-        with warnings.catch_warnings(action="error", category=DeprecationWarning):  # a bad number
+        with warnings.catch_warnings():  # other threads share the filters, so this one is narrow
+            warnings.filterwarnings("error", "string or file could not be read")  # a bad number
             parsed = getattr(parser, f"load_{kind}")(io.BytesIO(content), resolver=references)
     except Exception as error:  # trimesh lets through whatever its parsing happens to raise
         raise ValueError(f"it is not a valid {kind.upper()} file: {error}") from None
@@ -117,7 +118,7 @@ def _part(name: str, piece: dict[str, Any]) -> Part:
         mesh = Mesh(corners, apart, colors=colors[sources.repeat(3)], name=name)
 
     image = None if uvs is None else getattr(paint, "image", None)
-    texture = Texture(image) if image and "file_path" in image.info | {} else None
+    texture = Texture(image) if image and "file_path" in image.info else None
     diffuse = getattr(paint, "kwargs", {}).get("kd")
     color = "white" if texture or colors is not None else _GREY
     material = Material(

@@ -4,12 +4,13 @@ import re
 from pathlib import Path
 
 import numpy as np
+from numba import types
 from numpy.typing import NDArray
 
 from otolith.assets.images import MAX_SIDE
 from otolith.assets.rows import Floats
 from otolith.errors import FileError
-from otolith.jit import kernel
+from otolith.jit import kernel_for
 
 _HEADER = re.compile(rb"#\?.*?32-bit_rle_rgbe.*?\n-Y (\d+) \+X (\d+)\r?\n", re.DOTALL)
 _BEST_RATIO = 64  # two bytes make a run of up to 127
@@ -31,7 +32,7 @@ def read_radiance(path: Path) -> Floats:
     raise FileError(f"{path} is cut short or damaged.")
 
 
-@kernel
+@kernel_for(types.Array(types.uint8, 1, "C", readonly=True), types.uint8[:, :, ::1])
 def _unpack(body: NDArray[np.uint8], rgbe: NDArray[np.uint8]) -> bool:
     """A row is whole pixels, or a marker and then each channel in runs. Returns success."""
     at, width = 0, rgbe.shape[1]

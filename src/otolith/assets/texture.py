@@ -39,12 +39,20 @@ class Texture(Asset):
     ) -> None:
         super().__init__()
         across, down = (wrap, wrap) if isinstance(wrap, str) else wrap
-        self.wrap = one_of(across, "wrap", _WRAPS), one_of(down, "wrap", _WRAPS)
-        self.smooth = smooth
+        self._wrap = one_of(across, "wrap", _WRAPS), one_of(down, "wrap", _WRAPS)
+        self._smooth = smooth
         self.revision = 0
         if isinstance(source, str | os.PathLike):
             source = decode_image(Path(source).read_bytes(), os.fspath(source), upright=True)
         self.pixels = image_pixels(source) if isinstance(source, Image.Image) else source
+
+    @property
+    def smooth(self) -> bool:
+        return self._smooth
+
+    @property
+    def wrap(self) -> tuple[Wrap, Wrap]:
+        return self._wrap
 
     @property
     def pixels(self) -> NDArray[np.uint8]:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[[], object])
 
+_NOTHING = Blueprint(())
 _COPIED = "color", "opacity", "order", "visible", "overlay", "casts_shadow", "seen_by"
 
 
@@ -28,6 +29,7 @@ class Model(Node):
     def __init__(self, scene: "Scene", name: str) -> None:
         super().__init__(scene, name)
         self._own_nodes: list[Node] = [self]
+        self._blueprint = _NOTHING
         self._playbacks: dict[str, Playback] = {}
         self._whole: Model | None = None  # while this one is worn, and so has no head
         self.skins: tuple[Skin, ...] = ()
@@ -158,5 +160,5 @@ class Model(Node):
         animator.afterwards.pop(self, None)
         # Let go now, as the garbage collector may never visit what was there at the start.
         self._own_nodes, self._playbacks, self.skins, self.humanoid = [], {}, (), None
-        self._blueprint, self._rows = Blueprint(()), self._scene.table.link([])
+        self._blueprint, self._rows = _NOTHING, self._scene.table.link([])
         super()._release()

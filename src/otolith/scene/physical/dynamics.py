@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from otolith.physics.steppers import Derivative, State, euler, rk4
+from otolith.signals import Signal
 from otolith.spatial import one_of
 
 _METHODS = {"euler": euler, "rk4": rk4}
@@ -20,12 +21,17 @@ class Dynamics:
         state: ArrayLike,
         method: str,
         show: Callable[[State], object] | None,
+        on_step: Signal[float],
+        on_shown: Signal[float],
     ) -> None:
         self.time = 0.0
         self.running = True
         self.state = state
         self._derivative, self._show = derivative, show
         self._stepper = _METHODS[one_of(method, "method", _METHODS)]
+        self._on_step, self._on_shown = on_step, on_shown
+        on_step(self._step)
+        on_shown(self._draw)
 
     @property
     def state(self) -> State:
@@ -39,7 +45,12 @@ class Dynamics:
             raise ValueError(f"the state must be finite, not {state}")
         self._before = self._state = state
 
-    def step(self, dt: float) -> None:
+    def remove(self) -> None:
+        """End it for good. To pause it, set `running`."""
+        self._on_step.remove(self._step)
+        self._on_shown.remove(self._draw)
+
+    def _step(self, dt: float) -> None:
         self._before = self._state
         if self.running:
             state = self._stepper(self._derivative, self.time, self._state, dt)
@@ -50,6 +61,6 @@ class Dynamics:
                 )
             self._state, self.time = state, self.time + dt
 
-    def show(self, share: float) -> None:
+    def _draw(self, share: float) -> None:
         if self._show:
             self._show(self._before + (self._state - self._before) * share)

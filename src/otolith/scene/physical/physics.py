@@ -122,10 +122,7 @@ class Physics(Queries, Spelt):
         show: Callable[[State], object] | None = None,
     ) -> Dynamics:
         """Advance y' = derivative(t, y) on every step. `show` is given the state for each frame."""
-        dynamics = Dynamics(derivative, state, method, show)
-        self.on_step(dynamics.step)
-        self.on_shown(dynamics.show)
-        return dynamics
+        return Dynamics(derivative, state, method, show, self.on_step, self.on_shown)
 
     # The rest is for the engine.
 
