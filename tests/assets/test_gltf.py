@@ -1,3 +1,4 @@
+import gc
 import logging
 
 import numpy as np
@@ -147,6 +148,7 @@ def test_a_file_that_is_not_a_whole_model_is_refused(scene, tmp_path, content, c
 def test_a_missing_model_is_named(scene):
     with pytest.raises(FileNotFoundError, match=r"nowhere\.glb"):
         scene.load("nowhere.glb")
+    assert gc.isenabled()
 
 
 def test_a_model_reaches_outside_its_folder_only_when_allowed(scene, tmp_path):

@@ -1,6 +1,7 @@
 """The scene itself: adding, finding and removing."""
 
 import dataclasses
+import gc
 import itertools
 import os
 import sys
@@ -165,9 +166,10 @@ class Scene:
         """
         from otolith.assets.formats import read_model
 
-        blueprint = read_model(path, root)
-        with self.making(Model, name or Path(path).name, options) as model:
-            model.populate(blueprint)
+        with _uncollected():
+            blueprint = read_model(path, root)
+            with self.making(Model, name or Path(path).name, options) as model:
+                model.populate(blueprint)
         return model
 
     def load_in_background(
@@ -308,6 +310,18 @@ class Scene:
         except BaseException:
             node.remove()
             raise
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Looking for garbage among a large model's new objects would be a quarter of loading it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _finished(mesh: Geometry | None, material: Material, texture: TextureLike | None) -> Material:
