@@ -59,3 +59,10 @@ def test_mistakes_in_declaring_are_named(app):
         tunable.add(app.scene.add())
     with pytest.raises(KeyError, match="hieght"):
         tunable.subjects[0]["hieght"]
+
+
+def test_a_file_that_is_not_there_is_named_in_full(app, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    tunable = Tunable(app, [Parameter("size", 0, 1)], file="moth.json")
+    assert f"no file {tmp_path / 'moth.json'}" in capsys.readouterr().err
+    assert (tunable.file, tunable.add()["size"]) == (tmp_path / "moth.json", 0.5)

@@ -130,6 +130,24 @@ def test_an_export_is_what_an_app_loads_even_after_notepad_saves_it(tuner, tmp_p
         load_values(path)
 
 
+def test_a_file_is_replaced_only_by_another_of_its_kind(tuner, tmp_path):
+    sitting, values, script = (tmp_path / it for it in ("sitting.json", "values.json", "app.py"))
+    rate(tuner, 10)
+    script.write_text("import otolith")
+    values.touch()
+    for _ in range(2):
+        Tuner(PARAMETERS).save(sitting)
+        tuner.save(sitting)
+        tuner.export(values)
+    before = [it.read_bytes() for it in (sitting, values, script)]
+    for write, path in zip(
+        (tuner.export, tuner.save) * 2, (sitting, values, script, script), strict=True
+    ):
+        with pytest.raises(ot.FileError, match="holds something else"):
+            write(path)
+    assert [it.read_bytes() for it in (sitting, values, script)] == before
+
+
 @pytest.mark.parametrize(
     ("change", "said"),
     [

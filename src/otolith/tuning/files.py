@@ -1,6 +1,7 @@
 """Two JSON files: a whole sitting, to resume, and its result, for an app to load."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
@@ -36,14 +37,33 @@ class Result(msgspec.Struct):
     values: dict[str, Any]  # people edit these, and msgspec would not say which one was wrong
 
 
-def write(path: AnyPath, contents: Sitting[msgspec.Raw] | Result) -> None:
-    """A sitting is written after every rating, and is not indented: frames wait while that runs."""
-    fields = msgspec.structs.asdict(contents)
+def export(path: AnyPath, values: Values) -> None:
+    check_replaceable(path, Result)
+    with _writing(path):
+        saved.write(Path(path), {"values": values})
+
+
+def save(path: AnyPath, sitting: Sitting[msgspec.Raw]) -> None:
+    """It is written after every rating, and is not indented: frames wait while that runs."""
+    fields = {"format": saved.FORMAT, **msgspec.structs.asdict(sitting)}
+    with _writing(path):
+        saved.replace(Path(path), msgspec.json.encode(fields))
+
+
+def check_replaceable(path: AnyPath, kind: type[msgspec.Struct]) -> None:
+    """A file is replaced only by another of its kind."""
+    if not (Path(path).is_file() and Path(path).stat().st_size):
+        return
+    with _writing(path), suppress(FileError):
+        if saved.read(Path(path)).keys() >= set(kind.__struct_fields__):
+            return
+    raise FileError(f"{path} holds something else, which would be lost. Give another file.")
+
+
+@contextmanager
+def _writing(path: AnyPath) -> Iterator[None]:
     try:
-        if isinstance(contents, Result):
-            saved.write(Path(path), fields)
-        else:
-            saved.replace(Path(path), msgspec.json.encode({"format": saved.FORMAT, **fields}))
+        yield
     except OSError as error:
         raise FileError(f"Cannot write {path}: {error.strerror}.") from None
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -66,8 +68,8 @@ class Tunable:
             raise ValueError("This app already has a Tunable. Give that one all the parameters.")
         self._space = Space(parameters)
         self.app, self.parameters, self.question = app, self._space.parameters, str(question)
-        self.file = None if file is None else Path(file)
-        self.loaded = self._load(self.file) if self.file and self.file.exists() else {}
+        self.file = None if file is None else Path(file).absolute()
+        self.loaded = self._load(self.file) if self.file else {}
         """What was in the file."""
         self.subjects: list[Subject] = []
         vars(app)["tunable"] = self
@@ -92,8 +94,16 @@ class Tunable:
 
     def _load(self, file: Path) -> Values:
         """A parameter that is newer than the file keeps its default."""
+        if not file.exists():
+            _say_absent(file)
+            return {}
         values = load_values(file)
         try:
             return self._space.checked(values)
         except ValueError as error:
             raise ot.FileError(f"{file} does not suit this app's parameters: {error}") from None
+
+
+@functools.cache  # a crowd study builds the app again for each visitor
+def _say_absent(file: Path) -> None:
+    print(f"There is no file {file}, so the untuned defaults are used.", file=sys.stderr)

@@ -13,7 +13,7 @@ from otolith.settings import flag
 from otolith.spatial import number, one_of
 from otolith.tuning import files
 from otolith.tuning.bayesian import Bayesian
-from otolith.tuning.files import AnyPath, Method, Result, Sitting, Step
+from otolith.tuning.files import AnyPath, Method, Sitting, Step
 from otolith.tuning.genetic import Genetic
 from otolith.tuning.judgement import TOP_RATING, Candidate, Judgement
 from otolith.tuning.parameter import Parameter, Space, Values
@@ -39,6 +39,7 @@ class Tuner:
         number(self.seed, "seed", 0, 2**63)
         self._steps: list[Step] = []
         self._written: list[msgspec.Raw] = []  # the steps as JSON, so that saving stays quick
+        self._saved_to: AnyPath | None = None
         self._judgements: list[Judgement] = []
         self._locked: Values = {}
         self._start: Values = {}
@@ -145,10 +146,13 @@ class Tuner:
         return undone
 
     def save(self, path: AnyPath) -> None:
-        """Write everything, for `Tuner.load`."""
+        """Write everything, for `Tuner.load`. It replaces a sitting, and no other kind of file."""
+        if path != self._saved_to:
+            files.check_replaceable(path, Sitting)
         unwritten = self._steps[len(self._written) :]
         self._written += [msgspec.Raw(msgspec.json.encode(it)) for it in unwritten]
-        files.write(path, Sitting(self.parameters, self.method, self.seed, self._written))
+        files.save(path, Sitting(self.parameters, self.method, self.seed, self._written))
+        self._saved_to = path
 
     @classmethod
     def load(cls, path: AnyPath, parameters: Iterable[Parameter] | None = None) -> Self:
@@ -163,8 +167,8 @@ class Tuner:
         return tuner
 
     def export(self, path: AnyPath) -> None:
-        """Write the best values, for `load_values`."""
-        files.write(path, Result(self.best()))
+        """Write the best values, for `load_values`. It replaces no other kind of file."""
+        files.export(path, self.best())
 
     def _checked(self, shown: Shown) -> Candidate:
         if not isinstance(shown, Candidate | Mapping):

@@ -120,7 +120,7 @@ class Moves:
 
     def export(self, stage: Stage, path: Path, best: bool) -> Outcome:
         try:
-            files.write(path, files.Result(self._tuner.best() if best else stage.values))
+            files.export(path, self._tuner.best() if best else stage.values)
         except FileError as error:  # the sitting is still safe, so it goes on
             return self._outcome(str(error))
         return self._outcome(f"Exported {'the best' if best else 'this one'} to {path.name}.")
