@@ -6,7 +6,7 @@ import pytest
 
 import otolith as ot
 from otolith.devices.replay import Replay
-from otolith.experiment import Study, factorial, read_results
+from otolith.experiment import Likert, Study, factorial, read_results
 from otolith.testing import User, load_app
 
 EXAMPLE = Path(__file__).parents[2] / "examples/distance_study.py"
@@ -119,3 +119,39 @@ def test_what_would_lose_data_is_refused(app, tmp_path):
         Study(app, tmp_path, 1).add_block([{"run": 7}])
     with app.start(ot.Headless(render=False)), pytest.raises(RuntimeError, match="before the app"):
         Study(app, tmp_path, 2)
+
+
+class Counting(Likert):
+    async def ask(self, app):
+        return self.score([self.answers.pop(0)])
+
+
+def test_an_occasion_that_recurs_is_asked_each_time_across_a_restart(tmp_path, capsys):
+    scale, plan = Counting("q", ["a"]), tmp_path / "plan.csv"
+    plan.write_text("x\n1\n")
+
+    async def procedure(app, study):
+        for block in "ABC":
+            study.add_block(plan, block)
+        for block in study.blocks:
+            for trial in study.trials(block):
+                await trial.finish()
+            await study.ask(scale, "after block")
+            if not scale.answers:
+                return
+
+    for scale.answers in [1], [2, 3]:
+        run(tmp_path, procedure)
+    answers = read_results(tmp_path, "answers")
+    assert answers[["trial", "a"]].to_numpy().tolist() == [[1, 1], [2, 2], [3, 3]]
+    assert capsys.readouterr().out.count("Participant 1 resumes at trial 2.") == 1
+
+
+def test_a_person_does_not_go_on_from_a_dry_run(tmp_path):
+    app, _ = build(tmp_path)
+    with app.start(ot.Headless(render=False)) as device:
+        answer(User(app, device))
+    device, (app, study) = ot.Headless(render=False), build(tmp_path)
+    with app.start(device), pytest.raises(ot.FileError, match=r"run1\.sqlite was run with nobody"):
+        device.personal = True
+        next(study.trials())

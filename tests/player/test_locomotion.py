@@ -256,3 +256,11 @@ def test_a_limit_stays_when_another_is_set(scene, start):
     walker.player.limit(slope=30)
     walker.push((0, 1), 1.5)
     assert walker.player.feet.y == pytest.approx(0.5)
+
+
+def test_a_vehicle_that_was_cleared_between_sessions_is_left(app, start):
+    app.player.ride(app.scene.add(ot.box(1)))
+    with app.start(ot.Headless(render=False)):
+        app.step()
+    app.scene.clear()
+    assert start().player.vehicle is None

@@ -30,3 +30,13 @@ def test_the_user_sees_any_text_that_is_neither_hidden_nor_greyed_out(app, vr_us
     assert all(map(user.sees, words)) and not user.sees("Score")
     score.text, sign.visible, button.enabled = "Score 1", False, False
     assert list(filter(user.sees, words)) == ["Title"]
+
+
+def test_the_user_grabs_what_is_falling_and_leaves_a_toggle_as_asked(app, vr_user):
+    box = app.scene.add(ot.box(0.1), position=(0, 1, -0.5), mass=0.2, grabbable=True)
+    toggle, user = app.ui.panel().toggle("Shadows", True), vr_user(app)
+    user.grab(box)
+    assert app.hands.right.held is box
+    for value in True, False, False:
+        user.click("Shadows", value, hand="left")
+        assert toggle.value is value

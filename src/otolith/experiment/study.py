@@ -2,13 +2,16 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import otolith as ot
+from otolith.devices.replay import Replay
 from otolith.experiment.design import latin_square, shuffled
 from otolith.experiment.questionnaires import Likert, Scores
+from otolith.experiment.table import read_trials
 from otolith.experiment.trial import EVERY_ROW_HAS, OWN_COLUMNS, Trial, save
 from otolith.recording.reader import Reader
 from otolith.recording.tables import data_frame
@@ -56,6 +59,14 @@ class Study:
             "answers": [row for file in earlier for row in file.records("answers")],
         }
         self._started: dict[int, Trial] = {}
+        self._reached, self._announced = 0, False
+        self._asked = Counter[tuple[object, ...]]()
+        self._dry_runs = [
+            file.path
+            for file in earlier
+            if file.about["device"] == "Headless"
+            and (file.records("trials") or file.records("answers"))
+        ]
 
     def counterbalanced(self, conditions: Sequence[T]) -> list[T]:
         """This participant's row of a balanced Latin square, by the number that ends their name."""
@@ -66,7 +77,7 @@ class Study:
 
     def add_block(
         self,
-        conditions: Iterable[Mapping[str, Any]],
+        conditions: Iterable[Mapping[str, Any]] | str | os.PathLike[str],
         name: str | None = None,
         *,
         repeats: int = 1,
@@ -77,11 +88,7 @@ class Study:
         name = str(len(self.blocks) + 1 if name is None else name)
         if name in self.blocks:
             raise ValueError(f"there is already a block {name!r}")
-        if hasattr(conditions, "to_dict"):
-            conditions = conditions.to_dict("records")
-        if isinstance(conditions, Mapping):
-            raise TypeError("expected a list of conditions. For each combination, use factorial()")
-        trials = [{**condition, **shared} for condition in conditions] * repeats
+        trials = [{**condition, **shared} for condition in _listed(conditions)] * repeats
         if not trials:
             raise ValueError("a block needs at least one condition, and one repeat")
         if taken := {factor for trial in trials for factor in trial}.intersection(OWN_COLUMNS):
@@ -102,9 +109,15 @@ class Study:
         for number, planned in enumerate(self.plan, 1):
             if number in earlier:
                 self._check(earlier[number], *planned)
+        if earlier and not self._announced:
+            self._announced, left = True, {*range(1, len(self.plan) + 1)} - earlier.keys()
+            news = f"resumes at trial {min(left)}" if left else "has done every trial planned"
+            print(f"Participant {self.participant} {news}. See {self.path.parent}.")
         for number, (name, factors) in enumerate(self.plan, 1):
-            started = self._started.get(number)
-            if number in earlier or (started and started.finished) or block not in (None, name):
+            if block not in (None, name):
+                continue
+            self._reached, started = number, self._started.get(number)
+            if number in earlier or (started and started.finished):
                 continue
             labels = {"participant": self.participant, "block": name, "trial": number}
             self._started[number] = trial = Trial(self._app, labels, factors)
@@ -114,17 +127,19 @@ class Study:
 
     async def ask(self, questionnaire: Likert, occasion: str | None = None) -> Scores:
         """Ask inside VR, and save the answers and scores. On an `occasion` that an earlier run
-        got past, such as "before", that run's are returned instead."""
+        got past, such as "before", at the same trial, that run's are returned instead."""
         labels = {
             "participant": self.participant,
             "questionnaire": questionnaire.name,
             "occasion": occasion,
+            "trial": self._reached,
         }
         if taken := questionnaire.items.keys() & {*EVERY_ROW_HAS, *labels}:
             raise ValueError(f"every row has a column {min(taken)!r}. Rename that item")
-        for row in self._earlier["answers"]:
-            if occasion is not None and labels.items() <= row.items():
-                return questionnaire.score(row)
+        given = [row for row in self._earlier["answers"] if labels.items() <= row.items()]
+        self._asked[key := tuple(labels.values())] += 1
+        if occasion is not None and self._asked[key] <= len(given):
+            return questionnaire.score(given[self._asked[key] - 1])
         scores = await questionnaire.ask(self._app)
         assert self._app.frame
         await save(
@@ -139,6 +154,12 @@ class Study:
             raise ot.FileError(
                 f"The recording is of participant {notes.get('participant')!r}, "
                 f"and the script was given {self.participant!r}."
+            )
+        device = self._app.device if self._app._session else None
+        if self._dry_runs and device and device.personal and not isinstance(device, Replay):
+            raise ot.FileError(
+                f"{self._dry_runs[0]} was run with nobody present, and would count as participant "
+                f"{self.participant}'s. Delete it, or use another participant or folder."
             )
         return notes
 
@@ -168,6 +189,14 @@ def read_results(
             {"run": run, "simulated": file.about["simulated"], **it} for it in file.records(table)
         ]
     return data_frame(rows, "run", "simulated", "frame", "time", "participant")
+
+
+def _listed(conditions: Any) -> list[Mapping[str, Any]]:
+    if isinstance(conditions, str | os.PathLike):
+        return [*read_trials(conditions)]
+    if isinstance(conditions, Mapping):
+        raise TypeError("expected a list of conditions. For each combination, use factorial()")
+    return list(conditions.to_dict("records") if hasattr(conditions, "to_dict") else conditions)
 
 
 def _runs(folder: Path) -> list[tuple[str, int, Path]]:

@@ -222,6 +222,8 @@ class PlayerMotion:
 
     def _arrive(self) -> None:
         self._tracking = True
+        if self.ride and self.ride.node.removed:
+            self.ride = None
         if self.ride:
             self.mount(self.ride.node, self.ride.tilt)
         elif self._arrival:

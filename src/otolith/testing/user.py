@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 _RESTING = {"left": (-0.2, -0.35, -0.25), "right": (0.2, -0.35, -0.25)}
 _ARM = 0.8  # real metres from the eyes
+_GRABS = 90  # tries, since a thing may be falling
 _TURN_SPEED, _HAND_SPEED = 180.0, 1.5  # degrees and real metres a second
 # A controller's control; and a bare hand's shape, with the degrees by which it is rolled.
 _GESTURES = {
@@ -96,11 +97,15 @@ class User:
         """Take hold of a node: by reaching, or by pointing if it is beyond an arm's length."""
         if self._hand(hand).grip:
             self.release(hand)
-        near = self._in_room(node).distance(self.device.head.position) < _ARM
-        self.reach(node, hand) if near else self.point_at(node, hand)
-        self._hand(hand).grip = 1
-        self.step()
-        if (held := getattr(self.app.hands, hand).held) is not node:
+        for _ in range(_GRABS):
+            near = self._in_room(node).distance(self.device.head.position) < _ARM
+            self.reach(node, hand) if near else self.point_at(node, hand)
+            self._hand(hand).grip = 1
+            self.step()
+            if held := getattr(self.app.hands, hand).held:
+                break
+            self.release(hand)
+        if held is not node:
             raise AssertionError(f"the {hand} hand tried to grab {node}, and holds {held}")
 
     def release(self, hand: Side = "right") -> None:
@@ -150,14 +155,15 @@ class User:
 
     def click(self, widget: Widget | str, value: float | None = None, hand: Side = "right") -> None:
         """Point at a widget, or at the one with some wording, and pull the trigger. A slider takes
-        the `value` to point at."""
+        the `value` to point at, and a toggle is left at that value."""
         from otolith.testing import widgets
 
         widget = widgets.find(self.app, widget) if isinstance(widget, str) else widget
         self.point_at(widgets.place_of(widget, value), hand)
         if self.running and not widget._hovered:
             raise AssertionError(f"the {hand} hand's ray cannot reach {widgets.wording(widget)!r}")
-        self.press(f"{hand}.trigger")
+        if not widgets.is_set_to(widget, value):
+            self.press(f"{hand}.trigger")
 
     def sees(self, wording: str) -> bool:
         """Whether any text, on a panel, the HUD or a sign, says just this and is not greyed out."""

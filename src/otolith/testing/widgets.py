@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import otolith as ot
-from otolith.ui.controls import Button, Field, Slider
+from otolith.ui.controls import Button, Field, Slider, Toggle
 from otolith.ui.text import Text
 from otolith.ui.widget import Widget
 
@@ -43,6 +43,10 @@ def place_of(widget: Widget, value: float | None = None) -> ot.Vec3:
     if isinstance(widget, Slider) and value is not None:
         across = widget.place_of(value)
     return ot.Vec3(*(widget.node.world_matrix @ (across, -widget.height / 2, 0, 1))[:3].tolist())
+
+
+def is_set_to(widget: Widget, value: float | None) -> bool:
+    return isinstance(widget, Toggle) and value is not None and widget.value == bool(value)
 
 
 def _opacity(node: ot.Node | None) -> float:
