@@ -46,11 +46,13 @@ class Bayesian:
         self._hints, self._judged = self._space.point(start), len(judgements)
         self._renew_tastes(looks)
         points = self._rng.random((count, self._size))
-        arrange = self._contrast if 1 < count <= _SIDE_BY_SIDE else self._spread
-        arrange(points, looks, self._space.point(locked))
-        # If the ideals are further out than it seems, one such candidate all but proves it.
-        bold = self._rng.random(count) < np.interp(self._judged, *_BOLD)
-        points[bold] = 2 * points[bold] - 0.5
+        if 1 < count <= _SIDE_BY_SIDE:
+            self._contrast(points, looks, self._space.point(locked))
+        else:
+            self._spread(points, looks, self._space.point(locked))
+            # If the ideals are further out than it seems, one such rating all but proves it.
+            bold = self._rng.random(count) < np.interp(self._judged, *_BOLD)
+            points[bold] = 2 * points[bold] - 0.5
         return [Candidate(self._fresh(it, locked)) for it in points]
 
     def best(self, judgements: Sequence[Judgement], start: Values, locked: Values) -> Values:
