@@ -153,5 +153,5 @@ def test_barrel_rolls_come_as_often_at_any_frame_rate():
 
 def test_the_manual_lists_each_parameter_as_it_is():
     page = (Path(__file__).parents[2] / "docs/creatures.md").read_text("utf-8")
-    for name, low, high, step, default, about in TRAITS.values():
+    for name, low, high, step, default, about, _ in TRAITS.values():
         assert f"`{name}` | {low:g} to {high:g} | {step:g} | {default:g} | {about} |" in page
