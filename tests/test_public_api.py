@@ -12,8 +12,8 @@ import pytest
 import otolith as ot
 
 ROOT, REFERENCE = Path(ot.__file__).parent, Path(__file__).parents[1] / "docs" / "reference.md"
-FOLDERS = "audit", "creatures", "demos", "tuning"
-FILES = [file for it in FOLDERS for file in (ROOT / it).rglob("*.py") if "crowd" not in file.parts]
+FOLDERS = "audit", "creatures", "demos", "experiment", "tuning"
+FILES = [file for it in FOLDERS for file in (ROOT / it).rglob("*.py")]
 
 # These are imported by their own names, so that an app that has no use for one does not load it.
 TOOLS = {

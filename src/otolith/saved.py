@@ -1,4 +1,4 @@
-"""What is kept about each player between runs: small JSON files with a format version."""
+"""Files that outlast a run, such as the small JSON ones that are kept about each player."""
 
 import os
 import re
@@ -27,6 +27,17 @@ def player_file(kind: str, player: str | None = None) -> Path:
             f"A player's name is up to 64 letters, digits, spaces and dashes, not {player!r}."
         )
     return home() / "players" / player / f"{kind}.json"
+
+
+def read_text(path: Path) -> str:
+    """A file that a person or another program has saved."""
+    try:
+        return path.read_text("utf-8-sig")
+    except OSError as error:
+        raise FileError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise FileError(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from None
 
 
 def read(path: Path) -> dict[str, Any]:

@@ -88,9 +88,14 @@ class App:
         return self._simulation.frame
 
     @property
+    def running(self) -> bool:
+        """Whether a session is open."""
+        return self._session is not None
+
+    @property
     def device(self) -> Device:
         """The session's, with its `stats`, `resolution`, `spectator` and `expect_load`."""
-        return self._running().device
+        return self._open_session().device
 
     @functools.cached_property
     def random(self) -> np.random.Generator:
@@ -206,9 +211,9 @@ class App:
 
     def step(self) -> bool:
         """Advance by one frame. Returns whether the session goes on."""
-        return self._running().step()
+        return self._open_session().step()
 
-    def _running(self) -> Session:
+    def _open_session(self) -> Session:
         if self._session is None:
             raise RuntimeError("there is no session: use `app.run()` or `with app.start(device):`")
         return self._session

@@ -19,6 +19,8 @@ _POSE = ("x", "y", "z", "qx", "qy", "qz", "qw")
 
 
 def is_recording(path: Path) -> bool:
+    if path.suffix == ".sqlite":  # to open and close it would drop the locks of a recorder here
+        return True
     try:
         with path.open("rb") as file:
             return file.read(6) == b"SQLite"

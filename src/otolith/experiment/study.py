@@ -13,9 +13,7 @@ from otolith.experiment.design import latin_square, shuffled
 from otolith.experiment.questionnaires import Likert, Scores
 from otolith.experiment.table import read_trials
 from otolith.experiment.trial import EVERY_ROW_HAS, OWN_COLUMNS, Trial, save
-from otolith.recording.reader import Reader
-from otolith.recording.tables import data_frame
-from otolith.recording.values import to_json
+from otolith.recording import Reader, data_frame, to_json
 from otolith.spatial import one_of
 
 if TYPE_CHECKING:
@@ -35,7 +33,7 @@ class Study:
     def __init__(
         self, app: ot.App, folder: str | os.PathLike[str], participant: int | str, *, seed: int = 0
     ) -> None:
-        if app._session:
+        if app.running:
             raise RuntimeError("make the Study before the app starts, or it would not be recorded")
         self._app, self.participant, self._seed = app, str(participant), seed
         if not _RUN.fullmatch(f"{participant}.run1.sqlite"):
@@ -155,7 +153,7 @@ class Study:
                 f"The recording is of participant {notes.get('participant')!r}, "
                 f"and the script was given {self.participant!r}."
             )
-        device = self._app.device if self._app._session else None
+        device = self._app.device if self._app.running else None
         if self._dry_runs and device and device.personal and not isinstance(device, Replay):
             raise ot.FileError(
                 f"{self._dry_runs[0]} was run with nobody present, and would count as participant "

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from otolith.errors import FileError
-from otolith.tracking.motion.table import read_text
+from otolith.saved import read_text
 
 Rows = list[tuple[int, list[str]]]
 

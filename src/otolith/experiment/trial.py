@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 import otolith as ot
-from otolith.recording.values import to_json
+from otolith.recording import to_json
 
 SAVING = 0.2
 """The app's seconds that saving a row takes. It is fixed, so that a replay keeps in step whatever

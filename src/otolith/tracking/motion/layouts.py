@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from otolith.errors import FileError
+from otolith.saved import read_text
 from otolith.tracking.motion.convention import CONVENTIONS, Convention
-from otolith.tracking.motion.table import Table, read_text
+from otolith.tracking.motion.table import Table
 
 _SIGNATURES = {
     "questset": "touchbuttons lefttouchposx headorientationw",

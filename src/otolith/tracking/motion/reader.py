@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from otolith.errors import FileError
+from otolith.saved import read_text
 from otolith.spatial import UP, Quat, Vec3, number, one_of
 from otolith.spatial.arrays import Floats, multiply, rotate
 from otolith.tracking.motion.aframe import read_aframe
@@ -14,7 +15,7 @@ from otolith.tracking.motion.convention import CONVENTIONS, Convention
 from otolith.tracking.motion.layouts import convention_of
 from otolith.tracking.motion.motion import Motion, Track
 from otolith.tracking.motion.samples import Samples, usable
-from otolith.tracking.motion.table import Table, read_text
+from otolith.tracking.motion.table import Table
 from otolith.tracking.motion.tabular import read_parts
 
 File: TypeAlias = str | PathLike[str]

@@ -17,16 +17,6 @@ _HEADER_WITHIN = 100
 _MISSING = {"", "-", "na", "n/a", "null", "none", "-nan(ind)", "nan(ind)"}
 
 
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text("utf-8-sig")
-    except OSError as error:
-        raise FileError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise FileError(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from None
-
-
 class Table:
     """The rows under a file's header. Titles, comments and empty rows are left out."""
 

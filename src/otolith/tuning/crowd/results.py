@@ -8,7 +8,7 @@ import numpy as np
 import sqlalchemy as sql
 
 from otolith.inputs import Medium
-from otolith.recording.export import inert
+from otolith.recording import inert
 from otolith.tuning.crowd.database import candidates, ratings, turns
 from otolith.tuning.crowd.design import MEDIA, Design
 from otolith.tuning.crowd.populations import RATED

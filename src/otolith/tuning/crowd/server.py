@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 import otolith as ot
-from otolith.devices.browser.link import Visitor
 from otolith.tuning.crowd.page import report_elsewhere
 from otolith.tuning.crowd.study import CrowdStudy
 from otolith.tuning.crowd.visit import Visit
@@ -61,7 +60,7 @@ class CrowdServer(ot.Server):
         super().__exit__(*exception)
         self._clerk.shutdown()  # ratings that were on their way are still saved
 
-    def _welcome(self, visitor: Visitor) -> ot.App:
+    def _welcome(self, visitor: ot.Visitor) -> ot.App:
         tunable = self._build_tunable()
         Visit(tunable, self._study, self._clerk, visitor.key, visitor.can_vr)
         return tunable.app

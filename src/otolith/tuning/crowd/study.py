@@ -15,7 +15,7 @@ import sqlalchemy as sql
 
 from otolith.errors import FileError, OtolithError
 from otolith.inputs import Medium
-from otolith.spatial.checks import number, one_of, positive
+from otolith.spatial import number, one_of, positive
 from otolith.tuning.crowd import queries
 from otolith.tuning.crowd.database import Database, turns
 from otolith.tuning.crowd.design import MEDIA, Design
