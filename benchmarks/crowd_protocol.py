@@ -57,6 +57,7 @@ def run(method, seed, tastes_differ):
             name="simulated raters", method=method, seed=seed, clock=lambda: now[0],
         ) as study,
     ):  # fmt: skip
+        study.owner_token = str(seed)  # from which each visitor's order of media follows
 
         def visit(number):
             """Pauses while it watches."""

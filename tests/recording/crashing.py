@@ -41,7 +41,7 @@ def kill_after(seconds, folder):
         time.sleep(seconds)
         child.kill()
         killed = time.time()
-        said = [line.split() for line in child.stdout if line.endswith("\n")]
+        said = [line.split(maxsplit=1) for line in child.stdout if line.endswith("\n")]
     assert child.returncode, "it was not running"
     mid_commit = any(folder.glob("*-journal"))
 
