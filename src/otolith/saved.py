@@ -53,8 +53,13 @@ def read(path: Path) -> dict[str, Any]:
     return values
 
 
+def encode(values: Mapping[str, Any]) -> bytes:
+    """What `read` takes, with no indentation."""
+    return msgspec.json.encode({"format": FORMAT, **values})
+
+
 def write(path: Path, values: Mapping[str, Any]) -> None:
-    replace(path, msgspec.json.format(msgspec.json.encode({"format": FORMAT, **values})))
+    replace(path, msgspec.json.format(encode(values)))
 
 
 def replace(path: Path, content: bytes, mode: int = 0o666) -> None:

@@ -91,6 +91,17 @@ def test_frames_go_on_while_the_file_is_read_and_the_interpreter_is_left_as_it_w
     assert sys.getswitchinterval() == interval
 
 
+def replayed_alike(build, gate, tmp_path):
+    """Record an app whose work is held up until frame 20. Returns the app that replayed it."""
+    first, file = build(), tmp_path / "visit.sqlite"
+    first.update(lambda frame: frame.index == 20 and gate.set())
+    first.run(Worn(render=False), file)
+    again, replay = build(), Replay(file, check=True)
+    again.run(replay)
+    assert (replay.difference, again.frame.index) == (None, first.frame.index)
+    return again
+
+
 def test_a_replay_takes_up_each_file_on_the_frame_that_the_session_did(path, gate, tmp_path):
     def build():
         app = ot.App(seed=1)
@@ -103,12 +114,7 @@ def test_a_replay_takes_up_each_file_on_the_frame_that_the_session_did(path, gat
 
         return app
 
-    first, file = build(), tmp_path / "visit.sqlite"
-    first.update(lambda frame: frame.index == 20 and gate.set())
-    first.run(Worn(render=False), file)
-    again, replay = build(), Replay(file, check=True)
-    again.run(replay)
-    assert (replay.difference, again.frame.index) == (None, first.frame.index)
+    again = replayed_alike(build, gate, tmp_path)
     assert len(again.scene) == 103
 
 
@@ -197,12 +203,7 @@ def test_what_is_made_in_the_background_is_replayed_on_its_frame(tmp_path):
 
         return app
 
-    first, file = build(), tmp_path / "visit.sqlite"
-    first.update(lambda frame: frame.index == 20 and gate.set())
-    first.run(Worn(render=False), file)
-    again, replay = build(), Replay(file, check=True)
-    again.run(replay)
-    assert (replay.difference, again.frame.index) == (None, first.frame.index)
+    again = replayed_alike(build, gate, tmp_path)
     assert again.frame.index > 20 and again.scene.sky.panorama.blurred == pytest.approx(0.5, 1e-4)
 
 

@@ -95,7 +95,7 @@ class App:
     @property
     def device(self) -> Device:
         """The session's, with its `stats`, `resolution`, `spectator` and `expect_load`."""
-        return self._open_session().device
+        return self._current_session().device
 
     @functools.cached_property
     def random(self) -> np.random.Generator:
@@ -211,9 +211,9 @@ class App:
 
     def step(self) -> bool:
         """Advance by one frame. Returns whether the session goes on."""
-        return self._open_session().step()
+        return self._current_session().step()
 
-    def _open_session(self) -> Session:
+    def _current_session(self) -> Session:
         if self._session is None:
             raise RuntimeError("there is no session: use `app.run()` or `with app.start(device):`")
         return self._session

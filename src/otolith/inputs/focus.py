@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from otolith.inputs.hand import BUTTONS, Hand
+from otolith.inputs.hand import CONTROLS, Hand
 from otolith.inputs.inputs import GAMEPAD_BUTTONS, KEYS, MOUSE_BUTTONS, Inputs
 
-_CONTROLS = (
-    *(f"{side}.{it}" for side in ("left", "right") for it in ("trigger", "grip", *BUTTONS)),
+_EVERY_CONTROL = (
+    *(f"{side}.{it}" for side in ("left", "right") for it in CONTROLS),
     *(f"mouse.{it}" for it in MOUSE_BUTTONS),
     *(f"gamepad.{it}" for it in GAMEPAD_BUTTONS),
     *KEYS,
@@ -22,7 +22,7 @@ class HeldOver:
     def without(self, inputs: Inputs, previous: Inputs | None) -> Inputs:
         if not inputs.focused:
             if previous and previous.focused:
-                self._controls |= set(filter(previous.holds, _CONTROLS))
+                self._controls |= set(filter(previous.holds, _EVERY_CONTROL))
             return inputs
         if not self._controls:
             return inputs

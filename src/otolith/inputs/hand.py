@@ -11,6 +11,7 @@ Side = Literal["left", "right"]
 
 BUTTONS = ("primary", "secondary", "stick", "menu")
 """Primary is A or X, secondary is B or Y, and stick is a click of the stick or the trackpad."""
+CONTROLS = ("trigger", "grip", *BUTTONS)
 
 
 class Hand(msgspec.Struct, frozen=True, gc=False):

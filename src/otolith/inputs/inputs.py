@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 from otolith.headset import Eye
-from otolith.inputs.hand import BUTTONS, NO_HAND, Hand
+from otolith.inputs.hand import BUTTONS, CONTROLS, NO_HAND, Hand
 from otolith.spatial import Pose, Vec3, one_of
 
 Medium = Literal["vr", "flat"]
@@ -89,7 +89,7 @@ class Inputs(msgspec.Struct, frozen=True, gc=False):
         owner, _, name = control.rpartition(".")
         if owner in ("left", "right"):
             hand: Hand = getattr(self, owner)
-            one_of(name, "a hand's control", ("trigger", "grip", *BUTTONS))
+            one_of(name, "a hand's control", CONTROLS)
             return name in hand.buttons if name in BUTTONS else getattr(hand, name) > 0.5
         if owner in ("mouse", "gamepad"):
             one_of(

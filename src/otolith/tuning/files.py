@@ -45,9 +45,8 @@ def export(path: AnyPath, values: Values) -> None:
 
 def save(path: AnyPath, sitting: Sitting[msgspec.Raw]) -> None:
     """It is written after every rating, and is not indented: frames wait while that runs."""
-    fields = {"format": saved.FORMAT, **msgspec.structs.asdict(sitting)}
     with _writing(path):
-        saved.replace(Path(path), msgspec.json.encode(fields))
+        saved.replace(Path(path), saved.encode(msgspec.structs.asdict(sitting)))
 
 
 def check_replaceable(path: AnyPath, kind: type[msgspec.Struct]) -> None:

@@ -56,9 +56,7 @@ def report(results: Results) -> str:
         },
         csv=_download("text/csv", results.csv()),
         files={
-            medium: _download(
-                "application/json", msgspec.json.encode({"format": saved.FORMAT, "values": values})
-            )
+            medium: _download("application/json", saved.encode({"values": values}))
             for medium, values in best.items()
         },
     )
